@@ -1,0 +1,107 @@
+import { isUtf8 } from 'node:buffer';
+import { limits } from '../limits.ts';
+import { messageOf } from '../ports/service.ts';
+import { DEFAULT_TENANT } from '../webhooks/webhook.ts';
+import { bytesAt, spanAt } from './json-span.ts';
+
+export interface Event {
+  ok: true;
+  id: string;
+  tenant: string;
+  /** The type. */
+  event: string;
+  /** The producer's bytes, with an `id` inserted if there was none. */
+  body: Buffer;
+}
+
+export interface NotAnEvent {
+  ok: false;
+  reason: string;
+  /** The field at fault, when one is. */
+  field?: 'id' | 'tenant' | 'event' | 'data';
+  tooLarge?: true;
+  /** Those of its names that are sound, so that the record can still be found by them. */
+  names: { id?: string; tenant?: string; event?: string };
+}
+
+/** Ids that Hookline makes. One that was inserted does not count towards the size limit when it is read again. */
+const MADE_ID = /^evt_[0-9a-f]{26}$/;
+const INSERTED_BYTES = '"id":"evt_",'.length + 26;
+const VISIBLE_ASCII = /^[\x21-\x7e]+$/;
+const NOT_TEXT = /[\p{Cc}\p{Surrogate}]/u;
+
+/** What is wrong with a type or a tenant, as the end of a sentence. */
+export function nameFault(name: unknown): string | undefined {
+  if (typeof name !== 'string') return 'must be a string';
+  if (name === '') return 'must not be empty';
+  if (name.length > limits.nameLength && [...name].length > limits.nameLength) {
+    return `must be at most ${limits.nameLength} characters`;
+  }
+  return NOT_TEXT.test(name) ? 'must be text, without control characters' : undefined;
+}
+
+export function idFault(id: unknown): string | undefined {
+  const sound = typeof id === 'string' && id.length <= limits.nameLength && VISIBLE_ASCII.test(id);
+  return sound ? undefined : `must be an integer, or 1 to ${limits.nameLength} visible ASCII characters without spaces`;
+}
+
+export const withoutBom = (bytes: Buffer): Buffer =>
+  bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+
+/** Checks a producer's bytes. `makeId` is called only when there is no id, and gives `evt_` and 26 hex digits. */
+export function parseEvent(bytes: Buffer | null, maxBytes: number, makeId: () => string): Event | NotAnEvent {
+  if (bytes === null) return refuse('the record has no value');
+  const body = withoutBom(bytes);
+  if (body.length > maxBytes + INSERTED_BYTES) return tooLarge(body, maxBytes);
+  if (!isUtf8(body)) return refuse('the event is not UTF-8 text');
+  let fields: Record<string, unknown> | null;
+  try {
+    fields = JSON.parse(body.toString());
+  } catch (error) {
+    return refuse(`the event is not JSON: ${messageOf(error)}`);
+  }
+  if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) {
+    return refuse('the event must be a JSON object');
+  }
+
+  const { event } = fields;
+  const tenant = fields.tenant ?? DEFAULT_TENANT;
+  const id = typeof fields.id === 'number' ? digitsOfId(body) : (fields.id ?? undefined);
+  const faults = {
+    event: event === undefined ? 'is required' : nameFault(event),
+    data: fields.data === undefined ? 'is required' : undefined,
+    tenant: nameFault(tenant),
+    id: id === undefined ? undefined : idFault(id),
+  };
+  if (faults.event || faults.data || faults.tenant || faults.id) {
+    const field = (['event', 'data', 'tenant'] as const).find((name) => faults[name]) ?? 'id';
+    const sound = (name: keyof typeof faults, value: unknown) => (faults[name] ? undefined : (value as string));
+    const names = { id: sound('id', id), tenant: sound('tenant', tenant), event: sound('event', event) };
+    return { ok: false, reason: `"${field}" ${faults[field]}`, field, names };
+  }
+  if (body.length > maxBytes && !MADE_ID.test(String(id))) return tooLarge(body, maxBytes);
+
+  const finalId = (id as string | undefined) ?? makeId();
+  const finalBody = id === undefined ? withId(body, finalId, fields.id === null) : body;
+  return { ok: true, id: finalId, tenant: tenant as string, event: event as string, body: finalBody };
+}
+
+/** An integer id is taken by its digits, since a double would round them. Any other number is no id. */
+function digitsOfId(body: Buffer): string | false {
+  const digits = String(bytesAt(body, ['id']));
+  return /^-?\d+$/.test(digits) && digits;
+}
+
+function withId(body: Buffer, id: string, replacesNull: boolean): Buffer {
+  const afterBrace = body.indexOf('{') + 1;
+  const { start, end } = (replacesNull && spanAt(body, ['id'])) || { start: afterBrace, end: afterBrace };
+  const inserted = Buffer.from(replacesNull ? `"${id}"` : `"id":"${id}",`);
+  return Buffer.concat([body.subarray(0, start), inserted, body.subarray(end)]);
+}
+
+const refuse = (reason: string): NotAnEvent => ({ ok: false, reason, names: {} });
+
+const tooLarge = (body: Buffer, maxBytes: number): NotAnEvent => ({
+  ...refuse(`the event is ${body.length} bytes and the limit is ${maxBytes}`),
+  tooLarge: true,
+});
