@@ -4,6 +4,7 @@ export * from './attempts/request.ts';
 export * from './duration.ts';
 export * from './events/event.ts';
 export * from './events/json-span.ts';
+export * from './fifo.ts';
 export * from './ids.ts';
 export * from './limits.ts';
 export * from './ports/clock.ts';

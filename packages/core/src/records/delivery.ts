@@ -31,6 +31,8 @@ export interface Delivery extends DeliveryRef {
   replay?: ReplayRun;
   /** It is not released before this time. */
   dueAt?: number;
+  /** In a lane, when the scheduler next looks at it: the same for every entry of a record. */
+  wakeAt?: number;
   /** Present while it waits for its webhook or for a hold, not for the schedule. */
   parked?: { since: number; at: number; held: boolean };
   /** Time spent parked while its webhook was failing, in this run. */

@@ -1,0 +1,2 @@
+export * from './record-reader.ts';
+export * from './router.ts';

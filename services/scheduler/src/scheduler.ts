@@ -1,0 +1,54 @@
+import { every, messageOf, SECOND, type Service } from '@hookline/core';
+import { lossCounter } from '@hookline/log';
+import type { Registry } from 'prom-client';
+import { type LaneDeps, watchLanes } from './lanes.ts';
+
+const TOPIC_CHECK_MS = 30 * SECOND;
+
+export interface SchedulerDeps extends LaneDeps {
+  metrics: Registry;
+  scheduleMs: readonly number[];
+}
+
+/**
+ * Watches the wait topic and every retry topic that exists, not only those of this process's schedule: what waits in
+ * the tiers of another schedule is delivered all the same.
+ */
+export function startScheduler(deps: SchedulerDeps): Service {
+  const { log, topics, clock, logger } = deps;
+  const onLoss = lossCounter(deps.metrics);
+  const watched = new Set([topics.wait, ...deps.scheduleMs.map((delayMs) => topics.retry(delayMs))]);
+  let lanes: Service | undefined;
+  let stopped = false;
+  let checking: Promise<void> | undefined;
+
+  async function watchNewTopics(): Promise<void> {
+    const known = watched.size;
+    try {
+      for (const topic of await log.listTopics()) if (topics.isRetry(topic)) watched.add(topic);
+    } catch (error) {
+      logger.warn({}, `cannot look for retry topics: ${messageOf(error)}`);
+    }
+    if (lanes !== undefined && watched.size === known) return;
+    await lanes?.stop();
+    lanes = stopped ? undefined : watchLanes(deps, [...watched], onLoss);
+  }
+
+  function check(): void {
+    checking ??= watchNewTopics().finally(() => {
+      checking = undefined;
+    });
+  }
+
+  check();
+  const stopChecking = every(clock, TOPIC_CHECK_MS, check);
+  return {
+    trouble: () => (lanes ? lanes.trouble() : 'the scheduler is looking for its topics'),
+    async stop() {
+      stopped = true;
+      stopChecking();
+      await checking;
+      await lanes?.stop();
+    },
+  };
+}
