@@ -42,6 +42,7 @@ export const Event = z
     state: EventState,
     reason: z.string().nullable().describe('Why it is unmatched or invalid.'),
     origin: Origin.nullable().describe('Where an invalid record was read.'),
+    bytes: z.number(),
     deliveryCount: z.number(),
     createdAt: Time,
   })

@@ -21,7 +21,10 @@ export const Pattern = checkedText(
 
 /** A whole number in a query string. */
 export const queryInteger = (min: number, max = Number.MAX_SAFE_INTEGER) =>
-  z.coerce.number<number | string>().int().min(min).max(max);
+  z.preprocess(
+    (given: number | string) => (/^-?\d+$/.test(String(given)) ? Number(given) : given),
+    z.int().min(min).max(max),
+  );
 
 export const QueryFlag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
 

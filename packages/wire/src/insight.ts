@@ -11,7 +11,10 @@ export const SqlQuery = z.strictObject({
 
 export const SqlResult = z.object({
   columns: z.array(z.object({ name: z.string(), type: z.string() })),
-  data: z.array(z.record(z.string(), z.unknown())),
+  data: z.array(z.record(z.string(), z.unknown())).describe('An integer that a double cannot hold is a string.'),
+  truncated: z.boolean().describe('There were more than 10,000 rows, and these are the first.'),
+  elapsedMs: z.number(),
+  rowsRead: z.number(),
 });
 export type SqlResult = z.infer<typeof SqlResult>;
 
@@ -92,6 +95,7 @@ export const WebhookStats = z.object({
       delivered: z.array(z.number()).describe('One count a bucket, oldest first.'),
       failed: z.array(z.number()),
       successRate: SuccessRate,
+      lastFailure: z.object({ at: Time, code: z.string(), reason: z.string(), deliveryId: z.string() }).nullable(),
     }),
   ),
 });

@@ -9,7 +9,7 @@ const range = {
   ...window,
   partition: queryInteger(0).optional().describe('Needed with offsets when the topic has several.'),
   fromOffset: queryInteger(0).optional().describe('Inclusive.'),
-  toOffset: queryInteger(0).optional().describe('Exclusive.'),
+  toOffset: queryInteger(0).optional().describe('Inclusive too.'),
 };
 
 export const TopicRange = z.strictObject(range).check(inOrder);

@@ -37,13 +37,14 @@ export const Replay = z
     rateLimit: z.number().nullable(),
     total: z.number(),
     replayed: z.number().describe('Handed to the dispatcher so far.'),
-    skipped: z.number().describe('Delivered or cancelled since, or repeated in the range.'),
+    skipped: z.number().describe('Delivered since.'),
+    excluded: z.number().describe('Cancelled or erased, or its webhook was deleted.'),
     expired: z.number().describe('Could not be sent, since retention has removed the record or the body.'),
     outcomes: z
       .record(DeliveryStatus, z.number())
       .nullable()
       .describe('How those it sent have fared; null while history is down.'),
-    error: z.string().nullable().describe('Why it failed.'),
+    error: z.string().nullable().describe('Why it failed, or what it is waiting for.'),
     createdAt: Time,
     finishedAt: Time.nullable(),
   })

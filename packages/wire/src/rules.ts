@@ -25,25 +25,45 @@ export const NewCancellation = z.strictObject({
 });
 export type NewCancellation = z.input<typeof NewCancellation>;
 
-export const Cancellation = z.object({
-  id: z.string(),
-  filter: z.record(z.string(), z.string()),
-  total: z.number().nullable().describe('Deliveries not yet delivered that match; null while history is down.'),
-  createdAt: Time,
-});
+const state = z
+  .enum(['running', 'done'])
+  .describe('It stops deliveries at once, and is `done` when history shows it too.');
+
+export const Cancellation = z
+  .object({
+    id: z.string(),
+    state,
+    filter: z.record(z.string(), z.string()),
+    cancelled: z.number().describe('Deliveries that it has marked as `cancelled` so far.'),
+    createdAt: Time,
+  })
+  .meta({ id: 'Cancellation' });
 export type Cancellation = z.infer<typeof Cancellation>;
 
-export const NewErasure = z.strictObject({
-  tenant: Name,
-  eventIds: z.array(EventId).min(1).max(1000).optional().describe("When left out, all of the tenant's events so far."),
-  dryRun: DryRun,
-});
+export const NewErasure = z
+  .strictObject({
+    tenant: Name.optional(),
+    eventIds: z
+      .array(EventId)
+      .min(1)
+      .max(1000)
+      .optional()
+      .describe("When left out, all of the tenant's events so far."),
+    dryRun: DryRun.describe('Only count the deliveries, and change nothing.'),
+  })
+  .refine(({ tenant, eventIds }) => tenant || eventIds, {
+    path: ['tenant'],
+    message: 'is required, unless "eventIds" is given',
+  });
 export type NewErasure = z.input<typeof NewErasure>;
 
-export const Erasure = z.object({
-  id: z.string(),
-  tenant: z.string(),
-  eventIds: z.array(z.string()).nullable(),
-  createdAt: Time,
-});
+export const Erasure = z
+  .object({
+    id: z.string(),
+    state,
+    tenant: z.string().nullable(),
+    eventIds: z.array(z.string()).nullable(),
+    createdAt: Time,
+  })
+  .meta({ id: 'Erasure' });
 export type Erasure = z.infer<typeof Erasure>;

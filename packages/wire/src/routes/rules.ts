@@ -35,6 +35,21 @@ export const ruleRoutes = {
     body: NewCancellation,
     answers: { 202: Cancellation, 200: DryRunResult },
   },
+  listCancellations: {
+    method: 'GET',
+    path: '/api/v1/cancellations',
+    summary: 'List cancellations',
+    scopes: ['read'],
+    query: PageQuery,
+    answers: { 200: pageOf(Cancellation) },
+  },
+  getCancellation: {
+    method: 'GET',
+    path: '/api/v1/cancellations/{id}',
+    summary: 'Read how far a cancellation has come',
+    scopes: ['read'],
+    answers: { 200: Cancellation },
+  },
   createErasure: {
     method: 'POST',
     path: '/api/v1/erasures',
@@ -42,5 +57,20 @@ export const ruleRoutes = {
     scopes: ADMIN,
     body: NewErasure,
     answers: { 202: Erasure, 200: DryRunResult },
+  },
+  listErasures: {
+    method: 'GET',
+    path: '/api/v1/erasures',
+    summary: 'List erasures',
+    scopes: ['read'],
+    query: PageQuery,
+    answers: { 200: pageOf(Erasure) },
+  },
+  getErasure: {
+    method: 'GET',
+    path: '/api/v1/erasures/{id}',
+    summary: 'Read whether an erasure is done',
+    scopes: ['read'],
+    answers: { 200: Erasure },
   },
 } as const satisfies Record<string, Route>;
