@@ -59,12 +59,13 @@ export function watchLanes(deps: LaneDeps, names: string[], onLoss: ConsumeOptio
     const woken: Delivery[] = [];
     const tickets: Ticket[] = [];
     for (const feed of reader.feeds()) takeWoken(feed, now, woken, tickets);
-    if (tickets.length === 0) return tickAtNextHead();
-    writing = release(woken, now).then((written) => {
-      writing = undefined;
-      if (written) for (const ticket of tickets) ticket.unfinished = 0;
-      tickAtNextHead();
-    });
+    if (tickets.length > 0) {
+      writing = release(woken, now).then((written) => {
+        writing = undefined;
+        if (written) for (const ticket of tickets) ticket.unfinished = 0;
+        tickAtNextHead();
+      });
+    } else tickAtNextHead();
   }
 
   function takeWoken(feed: Feed, now: number, woken: Delivery[], tickets: Ticket[]): void {

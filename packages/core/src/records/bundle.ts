@@ -26,22 +26,27 @@ export class NewerRecordError extends HooklineError {
 
 const bodyOf = (entry: object) => (entry as { body?: Buffer }).body;
 
-/** Packs the entries, in order, into records of at most `limits.bundleBytes`; a larger entry is alone in its record. */
+/** A guess at an entry's JSON. Where it is too low, `pack` halves the record. */
+const ENTRY_BYTES = 600;
+
+/**
+ * Packs the entries, in order, into records of at most `limits.bundleBytes`. A larger body is alone in its record, with
+ * the entries that share it, whose JSON stays under half of that limit.
+ */
 export function encodeBundles(entries: readonly object[]): Buffer[] {
   const values: Buffer[] = [];
-  // Cutting by bodies and count first leaves the halving in `pack` for entries with unusually long text.
   let start = 0;
-  let bytes = 0;
+  let bodyBytes = 0;
   let previous: Buffer | undefined;
   entries.forEach((entry, index) => {
     const body = bodyOf(entry);
-    const size = 400 + (body === previous ? 0 : (body?.length ?? 0));
-    if (bytes + size > limits.bundleBytes && index > start) {
+    const added = body === previous ? 0 : (body?.length ?? 0);
+    const jsonBytes = (index - start + 1) * ENTRY_BYTES;
+    if (index > start && (added > 0 ? bodyBytes + added + jsonBytes : 2 * jsonBytes) > limits.bundleBytes) {
       pack(entries.slice(start, index), values);
       start = index;
-      bytes = 0;
-    }
-    bytes += size;
+      bodyBytes = body?.length ?? 0;
+    } else bodyBytes += added;
     previous = body;
   });
   if (start < entries.length) pack(entries.slice(start), values);
@@ -63,7 +68,8 @@ function pack(entries: readonly object[], values: Buffer[]): void {
   );
   const jsonBytes = Buffer.byteLength(json);
   const size = PREFIX_BYTES + jsonBytes + bodyBytes;
-  if (entries.length > 1 && size > limits.bundleBytes + (bodies.length === 1 ? bodyBytes : 0)) {
+  const fits = size <= limits.bundleBytes || (bodies.length === 1 && 2 * jsonBytes <= limits.bundleBytes);
+  if (!fits && entries.length > 1) {
     const half = entries.length >> 1;
     pack(entries.slice(0, half), values);
     pack(entries.slice(half), values);

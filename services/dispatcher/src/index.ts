@@ -1,0 +1,2 @@
+export type { DispatcherDeps } from './deps.ts';
+export * from './dispatcher.ts';

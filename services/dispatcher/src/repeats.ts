@@ -1,0 +1,50 @@
+import type { Delivery } from '@hookline/core';
+
+/** What this process knows of one delivery. */
+export interface Seen {
+  /** The copies that it has taken, the latest last. */
+  stamps: readonly string[];
+  /** Requests that are open now. */
+  sending: number;
+  /** When it last succeeded here. */
+  deliveredAt: number | undefined;
+}
+
+const GENERATION = 40_000;
+const STAMPS_KEPT = 8;
+const FIRST_COPY = [''];
+
+/**
+ * A window of recent deliveries that drops repeated records. Dropping a copy is safe only while an identical one is
+ * alive or has left a successor in the log, so:
+ * - a copy's stamp is its run, attempt and hop, and every rewrite adds to the hop;
+ * - a delivery that ends any way but delivered is forgotten, so that publishing it again restarts it;
+ * - everything is forgotten on a revoke, since unfinished records may then be read again.
+ */
+export class Repeats {
+  private recent = new Map<string, Seen>();
+  private older = new Map<string, Seen>();
+
+  /** `undefined` for a repeat. */
+  claim(delivery: Delivery): Seen | undefined {
+    const { id, replay, attempt, hop } = delivery;
+    const stamp = hop === 0 && replay === undefined ? '' : `${replay?.id}/${attempt}/${hop}`;
+    let seen = this.recent.get(id) ?? this.older.get(id);
+    if (seen?.stamps.includes(stamp)) return undefined;
+    if (seen === undefined) seen = { stamps: stamp === '' ? FIRST_COPY : [stamp], sending: 0, deliveredAt: undefined };
+    else seen.stamps = [...seen.stamps.slice(1 - STAMPS_KEPT), stamp];
+    if (this.recent.size >= GENERATION) [this.older, this.recent] = [this.recent, new Map()];
+    this.recent.set(id, seen);
+    return seen;
+  }
+
+  forget(id: string): void {
+    this.recent.delete(id);
+    this.older.delete(id);
+  }
+
+  clear(): void {
+    this.recent = new Map();
+    this.older = new Map();
+  }
+}
