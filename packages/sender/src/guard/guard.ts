@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { hostOf } from '../url-parts.ts';
 import { type AllowedNetwork, destinationOf, isWithin, kindOf } from './networks.ts';
 
 export interface GuardSettings {
@@ -18,9 +19,6 @@ export interface Guard {
 }
 
 const PLAIN_HTTP = 'plain http reaches only HOOKLINE_ALLOW_NETWORKS; use https, or set HOOKLINE_ALLOW_HTTP=true';
-
-/** The URL's name or address, without the brackets around IPv6. `URL` has already reduced every IPv4 spelling to one. */
-export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
 export function createGuard({ allowNetworks = [], allowHttp = false }: GuardSettings = {}): Guard {
   const privileged = new Set(allowNetworks.map(({ tenant }) => tenant));

@@ -1,0 +1,44 @@
+import type { Socket } from 'node:net';
+import type { Route } from '../routes.ts';
+import { Connection } from './connection.ts';
+
+/** The idle sockets of every route. Reusing the warmest lets the others time out, so few sockets carry the load. */
+export class Pool {
+  /** The longest idle is first. */
+  private readonly idle = new Set<Connection>();
+
+  adopt(route: Route, socket: Socket): Connection {
+    const connection = new Connection(route, socket);
+    socket.once('close', () => this.forget(connection));
+    return connection;
+  }
+
+  take(route: Route, now: number): Connection | undefined {
+    for (let connection = route.idle.pop(); connection; connection = route.idle.pop()) {
+      this.idle.delete(connection);
+      if (connection.isUsable(now)) return connection;
+      connection.destroy();
+    }
+    return undefined;
+  }
+
+  release(connection: Connection): void {
+    connection.route.idle.push(connection);
+    this.idle.add(connection);
+  }
+
+  /** Closes the longest idle until at most `count` are left. */
+  shrinkTo(count: number): void {
+    if (this.idle.size <= count) return;
+    for (const connection of this.idle) {
+      this.forget(connection);
+      connection.destroy();
+      if (this.idle.size <= count) return;
+    }
+  }
+
+  private forget(connection: Connection): void {
+    const { idle } = connection.route;
+    if (this.idle.delete(connection)) idle.splice(idle.indexOf(connection), 1);
+  }
+}
