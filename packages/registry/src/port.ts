@@ -15,7 +15,7 @@ export interface RegistryOptions {
   masterKey: Buffer;
   /** Keys that `masterKey` replaces. The first start without them retires them. */
   previousMasterKeys?: readonly Buffer[];
-  /** 20 with Kafka, and the same in every process. 0 says that no other process writes to the log. */
+  /** How long a check of the topic stays good, and so how long a write waits. 20 with Kafka; the same in every process. */
   leaseMs: number;
   /** Gives up a start that is waiting for the log. */
   signal?: AbortSignal;

@@ -28,3 +28,8 @@ export class Refusal extends Error {
     this.status = STATUS[code];
   }
 }
+
+export function found<Thing>(thing: Thing | undefined, what: string, id: string): Thing {
+  if (thing === undefined) throw new Refusal('NOT_FOUND', `there is no ${what} ${id}`);
+  return thing;
+}

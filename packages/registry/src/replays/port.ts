@@ -79,8 +79,8 @@ export interface Replays {
   list(query?: PageRequest & { tenant?: string; state?: ReplayState }): Page<Replay>;
   /** Oldest first. */
   running(tenant?: string): Replay[];
-  /** Stores a replay that `@hookline/replays` has planned. */
-  create(replay: NewReplay): Promise<Replay>;
+  /** Stores a replay that `@hookline/replays` has planned. Its set is fixed as of `createdAt`, by default now. */
+  create(replay: NewReplay, createdAt?: number): Promise<Replay>;
   /** Leaves a replay that has already ended as it is. */
   cancel(id: string): Promise<Replay>;
   saveProgress(id: string, progress: ReplayProgress): Promise<void>;
