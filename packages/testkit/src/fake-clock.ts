@@ -57,6 +57,12 @@ export class FakeClock implements Clock {
     await this.#runTo(this.#now + ms, () => false);
   }
 
+  /** Moves the time at once, as when a machine wakes from sleep. Timers that fell due run late, and once. */
+  async jump(ms: number) {
+    this.#now += ms;
+    await this.settle();
+  }
+
   /** Lets time pass until the condition holds, and throws if it does not within `limitMs` of fake time. */
   async until(condition: () => unknown, limitMs = 60_000) {
     if (!(await this.#runTo(this.#now + limitMs, condition))) {
@@ -84,7 +90,7 @@ export class FakeClock implements Clock {
       const { at, callback } = this.#timers.pop();
       if (at > this.#now) turns = 0;
       if (turns > MOST_TURNS_AT_ONCE) throw new Error(`timers keep firing without time passing: ${callback}`);
-      this.#now = at;
+      this.#now = Math.max(this.#now, at);
       callback();
     }
     this.#now = endMs;
