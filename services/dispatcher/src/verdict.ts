@@ -7,7 +7,8 @@ export type Verdict =
   /** `drop` leaves no trace in history. `unknown` is a webhook that may be newer than our view of the configuration. */
   | { kind: 'drop' | 'hold' | 'disabled' | 'unknown' };
 
-export function verdictOn(config: Config, delivery: Delivery): Verdict {
+/** `known` says that this process has seen the delivery's webhook, or has had the time to. */
+export function verdictOn(config: Config, delivery: Delivery, known = delivery.hop > 0): Verdict {
   const rule = cancellationOf(config.cancellations(delivery.tenant, delivery.eventId), delivery);
   if (rule?.erases) return { kind: 'drop' };
   if (rule) return { kind: 'cancel', reason: `cancelled by ${rule.id}` };
@@ -15,7 +16,7 @@ export function verdictOn(config: Config, delivery: Delivery): Verdict {
   if (replay && delivery.attempt === 1 && config.isReplayCancelled(replay.id)) return { kind: 'drop' };
   const webhook = config.webhook(delivery.webhookId);
   if (webhook === undefined) {
-    return delivery.hop === 0 ? { kind: 'unknown' } : { kind: 'cancel', reason: 'the webhook was deleted' };
+    return known ? { kind: 'cancel', reason: 'the webhook was deleted' } : { kind: 'unknown' };
   }
   for (const hold of config.holds()) if (inScope(hold.scope, delivery)) return { kind: 'hold' };
   return webhook.enabled ? { kind: 'send', webhook } : { kind: 'disabled' };

@@ -14,6 +14,7 @@ const FAILING_CONNECTIONS = 8;
 /** A late timer may be made up for by this much, so that the rate is reached; nothing more is saved up. */
 const RATE_SLACK_MS = 10;
 const FIRST_REPLAY_WINDOW = 2;
+const PROMPT_MS = 500;
 
 interface Queue {
   jobs: Fifo<Job>;
@@ -32,18 +33,19 @@ export class Line {
   active = 0;
   /** Of its queued and open jobs. */
   bytes = 0;
-  /** Failures since the last success. */
-  failures = 0;
   /** It is in the ready ring, or a timer will put it there. */
   woken = false;
 
   private readonly live = newQueue();
   private readonly replays = newQueue();
+  /** Since the last success. */
+  private failures = 0;
   private activeReplays = 0;
   private replayWindow = FIRST_REPLAY_WINDOW;
   private latencyMs = 20;
   /** The last answer, or the start that ended an idle time. */
   private progressAt = 0;
+  private answeredAt = 0;
   private nextStartAt = 0;
 
   constructor(public webhook: Webhook) {}
@@ -60,6 +62,11 @@ export class Line {
     const startable = this.webhook.rateLimit === null ? this.connections(delivery) - this.active : 0;
     const waitMs = delivery.parked ? RETURNED_WAIT_MS : NEW_WAIT_MS;
     return this.aheadOf(delivery) < Math.max(startable, 0) + Math.max(1, waitMs * this.pace(delivery, now));
+  }
+
+  /** It is not known to be slow, and either holds none of the resource yet or has just answered. */
+  isTrusted(held: number, now: number): boolean {
+    return this.latencyMs < PROMPT_MS && (held === 0 || now - this.answeredAt < PROMPT_MS);
   }
 
   /** When a delivery that found no room should come back. */
@@ -82,9 +89,16 @@ export class Line {
     return this.live.jobs.shift() ?? this.replays.jobs.shift();
   }
 
-  shiftStale(now: number): Job | undefined {
-    const queue = [this.live, this.replays].find(({ jobs }) => now - (jobs.peek()?.takenAt ?? now) > LONGEST_WAIT_MS);
-    return queue?.jobs.shift();
+  /** All at once, so that the slots which they are given next do not count each other as still queued. */
+  takeStale(now: number): Job[] {
+    const stale: Job[] = [];
+    for (const { jobs } of [this.live, this.replays]) {
+      for (let job = jobs.peek(); job && now - job.takenAt > LONGEST_WAIT_MS; job = jobs.peek()) {
+        stale.push(job);
+        jobs.shift();
+      }
+    }
+    return stale;
   }
 
   started(delivery: Delivery, now: number): void {
@@ -99,10 +113,11 @@ export class Line {
     this.active--;
     if (delivery.replay) this.activeReplays--;
     if (result === undefined) return;
-    this.progressAt = now;
-    // A receiver that recovers is believed at once, and one that slows down gradually.
+    // A first answer and a recovery are believed at once, and any other change gradually.
     const recovered = this.failures > 0 && !result.failed && result.durationMs < this.latencyMs;
-    this.latencyMs += (result.durationMs - this.latencyMs) * (recovered ? 1 : 0.1);
+    this.latencyMs += (result.durationMs - this.latencyMs) * (recovered || this.answeredAt === 0 ? 1 : 0.1);
+    this.progressAt = now;
+    this.answeredAt = now;
     this.failures = result.failed ? this.failures + 1 : 0;
     if (result.failed) this.replayWindow = Math.max(1, this.replayWindow / 2);
     else if (delivery.replay) this.replayWindow = Math.min(this.replayWindow + 0.25, this.webhook.maxConcurrency);

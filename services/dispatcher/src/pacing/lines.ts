@@ -15,10 +15,12 @@ export interface LineListener {
 }
 
 /**
- * Every webhook's line, and what they share: sockets, memory and turns. A line may take more of a shared resource only
- * while it holds less than half of what is still free. However many receivers hang, some therefore stays free for one
- * that holds nothing.
+ * How much of a shared resource a line may hold: half of what is still free, so that each further hog gets less. The last
+ * quarter is kept for lines that can be trusted to give it back soon.
  */
+const allowance = (total: number, used: number, trusted: boolean) => (total - used - (trusted ? 0 : total / 4)) / 2;
+
+/** Every webhook's line, and what they share: sockets, memory and turns. */
 export class Lines {
   /** Open requests. */
   active = 0;
@@ -59,7 +61,8 @@ export class Lines {
   /** Charges the job to its line if there is room for it. It stays charged until `release`. */
   reserve(line: Line, job: Job, now: number): boolean {
     const cost = costOf(job);
-    if (2 * (line.bytes + cost) > MEMORY_BYTES - this.bytes || !line.hasRoomFor(job.delivery, now)) return false;
+    const allowed = allowance(MEMORY_BYTES, this.bytes, line.isTrusted(line.bytes, now));
+    if (line.bytes + cost > allowed || !line.hasRoomFor(job.delivery, now)) return false;
     line.bytes += cost;
     this.bytes += cost;
     return true;
@@ -83,7 +86,8 @@ export class Lines {
     for (let line = this.ready.shift(); line !== undefined; line = this.ready.shift()) {
       line.woken = false;
       const startsAt = line.startsAt();
-      if (startsAt <= now && this.hasSocketFor(line)) return line;
+      const allowed = allowance(this.sockets, this.active, line.isTrusted(line.active, now));
+      if (startsAt <= now && line.active < allowed) return line;
       // Longer waits, and those for a socket, end with an answer or a sweep.
       if (startsAt > now && startsAt <= now + 2 * SWEEP_MS) this.wakeAfter(line, Math.ceil(startsAt - now));
     }
@@ -105,12 +109,6 @@ export class Lines {
       for (let job = line.shift(); job; job = line.shift()) this.listener.onStale(line, job);
   }
 
-  /** The last quarter of the sockets is kept from failing webhooks. */
-  private hasSocketFor(line: Line): boolean {
-    const free = this.sockets - this.active;
-    return 2 * line.active < (line.failures > 0 ? free - this.sockets / 4 : free);
-  }
-
   private wakeAfter(line: Line, delayMs: number): void {
     line.woken = true;
     this.clock.after(delayMs, () => {
@@ -122,7 +120,7 @@ export class Lines {
   private sweep(): void {
     const now = this.clock.now();
     for (const line of this.waiting) {
-      for (let job = line.shiftStale(now); job; job = line.shiftStale(now)) this.listener.onStale(line, job);
+      for (const job of line.takeStale(now)) this.listener.onStale(line, job);
       if (line.queued === 0) this.waiting.delete(line);
       else this.wake(line);
     }

@@ -42,7 +42,7 @@ export class Settler {
     const reason = attempt.reason ?? '';
     delivery.lastFailure = { code: attempt.code, reason };
     // It may have been cancelled while the request was open.
-    const verdict = verdictOn(this.deps.config, delivery);
+    const verdict = verdictOn(this.deps.config, delivery, true);
     if (verdict.kind === 'cancel')
       this.end(job, { ...factOf(delivery, 'cancelled', now, attempt), reason: verdict.reason });
     else if (outcome.kind === 'retry') this.retry(job, attempt, outcome, now);
