@@ -8,7 +8,7 @@ export class Opening {
   /** Whether what it waits for is the operator's own, and so no fault of the receiver. */
   waitsForUs = false;
   cancelled = false;
-  private readonly parts: (Socket | Opening)[] = [];
+  private parts: (Socket | Opening)[] = [];
 
   constructor(private readonly whole?: Opening) {
     whole?.parts.push(this);
@@ -22,9 +22,12 @@ export class Opening {
     this.whole?.enter(stage, waitsForUs);
   }
 
-  /** Resolves at the socket's `event`, and rejects if it fails or is cancelled first. */
+  /**
+   * Resolves at the socket's `event`, and rejects if it fails or is cancelled first. The socket takes the place of the
+   * one that it wraps, and closes that itself: Node crashes when the socket under a TLS handshake is destroyed first.
+   */
   until<Opened extends Socket>(socket: Opened, event: string): Promise<Opened> {
-    this.parts.push(socket);
+    this.parts = [socket];
     return new Promise((resolve, reject) => {
       const closed = () => reject(Object.assign(new Error('closed'), { code: 'ECONNRESET' }));
       // The listener for errors stays, so that none is unhandled before the socket's next owner listens.
