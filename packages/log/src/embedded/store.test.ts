@@ -1,17 +1,22 @@
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DAY, HOUR, SECOND } from '@hookline/core';
 import { eventually } from '@hookline/testkit/eventually';
 import { FakeClock, silentLogger } from '@hookline/testkit/fake-clock';
 import { readAll, topicSpec } from '@hookline/testkit/log-contract';
+import type { Log } from '../port.ts';
 import { encodeFrames } from './frame.ts';
 import { openEmbeddedLog } from './index.ts';
 
 const MB = 1024 * 1024;
 const at = { topic: 't', partition: 0 };
-let dir, clock, log, errors, fileMethods;
+let dir: string;
+let clock: FakeClock;
+let log: Log;
+let errors: string[];
+let fileMethods: FileHandle;
 
 const reopen = async (whileClosed = () => {}) => {
   await log?.close();
