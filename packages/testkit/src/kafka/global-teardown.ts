@@ -1,0 +1,3 @@
+export default async function stopSharedKafka() {
+  await globalThis.stopSharedKafka?.();
+}
