@@ -11,8 +11,8 @@ export interface CancellationOrder extends Cancellation {
   cancelled: number;
 }
 
-/** What the replayer has yet to carry out in history: a cancellation, an erasure, or a webhook's deletion. */
-export interface Chore extends Omit<CancellationOrder, 'state'> {
+/** What the replayer has yet to carry out in history: a cancellation, or a webhook's deletion. */
+export interface Chore extends Omit<CancellationOrder, 'state' | 'eventIds'> {
   kind: 'cancellation' | 'deletion';
   cursor?: string;
 }
@@ -31,4 +31,7 @@ export interface Rules {
   /** Oldest first. */
   chores(): Chore[];
   saveChore(chore: Chore, done: boolean): Promise<void>;
+  /** The erasures that this store of history has yet to carry out. Each embedded store owes them all. */
+  erasuresOwed(storeId: string): CancellationOrder[];
+  markErased(erasureId: string, storeId: string): Promise<void>;
 }

@@ -10,6 +10,7 @@ import type { CancellationOrder, Chore, Rules } from './port.ts';
 const HOLD = 'hold';
 const CANCELLATION = 'cancellation';
 const CHORE = 'chore';
+const ERASED = 'erased';
 
 /** Every delivery is compared with every hold. */
 export const MAX_HOLDS = 1000;
@@ -25,6 +26,8 @@ export class RuleTable implements Rules {
   readonly cancellations = new CancellationIndex();
   private readonly orders = new Map<string, { rule: Cancellation; eventIds?: string[]; parts: Set<unknown> }>();
   private readonly pending = new Map<string, Chore>();
+  /** By erasure, the stores that have carried it out. */
+  private readonly erasedIn = new Map<string, Set<string>>();
   private readonly progress;
   private readonly holdsById;
 
@@ -39,6 +42,7 @@ export class RuleTable implements Rules {
     });
     this.progress = store.table<ChoreProgress>(CHORE);
     store.on<ChoreProgress>(CHORE, ({ id, data }) => data?.done && this.pending.delete(id));
+    store.on(ERASED, ({ id, part }) => this.erasedIn.get(id)?.add(part ?? ''));
   }
 
   listHolds(page: PageRequest = {}) {
@@ -64,7 +68,7 @@ export class RuleTable implements Rules {
   cancellation(id: string): CancellationOrder | undefined {
     const order = this.orders.get(id);
     if (!order) return undefined;
-    const { done, cancelled = 0 } = this.progress.get(id) ?? {};
+    const { done = Boolean(this.erasedIn.get(id)?.size), cancelled = 0 } = this.progress.get(id) ?? {};
     return { ...order.rule, eventIds: order.eventIds, state: done ? 'done' : 'running', cancelled };
   }
 
@@ -103,6 +107,14 @@ export class RuleTable implements Rules {
     return this.store.write([{ kind: CHORE, id, data }]);
   }
 
+  erasuresOwed(storeId: string): CancellationOrder[] {
+    return [...this.erasedIn].flatMap(([id, stores]) => (stores.has(storeId) ? [] : (this.cancellation(id) ?? [])));
+  }
+
+  markErased(id: string, storeId: string): Promise<void> {
+    return this.store.write([{ kind: ERASED, id, part: storeId, data: { at: this.store.now() } }]);
+  }
+
   private async order(scope: Scope, erases: boolean, lists: (string[] | undefined)[]): Promise<CancellationOrder> {
     const createdAt = this.store.now();
     const id = newId(erases ? 'ers' : 'cnl', createdAt);
@@ -124,10 +136,12 @@ export class RuleTable implements Rules {
     order.eventIds?.push(...(eventIds ?? []));
     this.orders.set(id, order);
     this.cancellations.add(order.rule, eventIds);
-    if (order.parts.size === parts) this.owe('cancellation', order.rule, order.eventIds);
+    if (order.parts.size < parts) return;
+    if (rule.erases) this.erasedIn.set(id, new Set());
+    else this.owe('cancellation', rule);
   }
 
-  private owe(kind: Chore['kind'], rule: Cancellation, eventIds?: string[]): void {
-    if (!this.progress.get(rule.id)?.done) this.pending.set(rule.id, { ...rule, kind, eventIds, cancelled: 0 });
+  private owe(kind: Chore['kind'], rule: Cancellation): void {
+    if (!this.progress.get(rule.id)?.done) this.pending.set(rule.id, { ...rule, kind, cancelled: 0 });
   }
 }

@@ -1,0 +1,2 @@
+export type { ReplayerDeps } from './deps.ts';
+export { startReplayer } from './replayer.ts';

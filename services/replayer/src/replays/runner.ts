@@ -1,0 +1,37 @@
+import type { Replay } from '@hookline/registry';
+import type { Shift } from '../deps.ts';
+import { beginShift } from '../shift.ts';
+import { END, Run } from './run.ts';
+
+/** Each holds a batch in memory. Replays of listed ids have as many places of their own, so they wait for no long one. */
+const MOST_AT_ONCE = 32;
+
+/** Keeps a `Run` going for each replay that has something left to hand over, oldest first, until the shift ends. */
+export async function runReplays(shift: Shift, troubles: Map<string, string>): Promise<void> {
+  const { registry, signal } = shift;
+  const active = new Map<string, { listed: boolean; stop: AbortController; ended: Promise<void> }>();
+
+  function review(): void {
+    for (const [id, { stop }] of active) if (signal.aborted || registry.isReplayCancelled(id)) stop.abort();
+    if (signal.aborted) return;
+    for (const replay of registry.replays.running()) if (replay.cursor !== END && !active.has(replay.id)) start(replay);
+  }
+
+  function start(replay: Replay): void {
+    const listed = replay.deliveryIds !== undefined;
+    if ([...active.values()].filter((run) => run.listed === listed).length >= MOST_AT_ONCE) return;
+    const stop = new AbortController();
+    const ended = new Run(beginShift(shift, stop.signal, troubles), replay).toEnd().then(() => {
+      active.delete(replay.id);
+      review();
+    });
+    active.set(replay.id, { listed, stop, ended });
+  }
+
+  const stopListening = registry.onChange(review);
+  review();
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve));
+  stopListening();
+  review();
+  await Promise.all([...active.values()].map(({ ended }) => ended));
+}
