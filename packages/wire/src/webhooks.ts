@@ -44,7 +44,13 @@ const SignatureInput = z
 export const RateLimit = z.number().min(0.001).max(1_000_000);
 
 const settings = {
-  url: z.string().trim().min(1).max(4096).describe('Credentials in it are sent as Basic authentication.'),
+  url: z
+    .string()
+    .trim()
+    .min(1)
+    .max(4096)
+    .regex(/^\P{Cc}*$/u, 'must not hold control characters')
+    .describe('Credentials in it are sent as Basic authentication.'),
   events: z.array(Pattern).min(1).max(1000).describe('`*` (the default), exact types, or prefixes such as `sms.*`.'),
   description: Description,
   enabled: z.boolean().describe('True by default.'),
@@ -56,7 +62,14 @@ const settings = {
   activeFrom: Instant.nullable().describe('Events published earlier do not match.'),
 };
 
-export const WebhookPatch = z.strictObject({ ...settings, secret: Secret }).partial();
+/** Passed over in a request, so that a webhook can be sent back as it was read. */
+const shown = z.string().nullable().meta({ readOnly: true });
+const readOnly = { failingSince: shown, failingReason: shown, createdAt: shown, updatedAt: shown };
+const fixed = Name.describe('Never changes, so it may only be repeated.');
+
+export const WebhookPatch = z
+  .strictObject({ id: fixed, tenant: fixed, ...settings, secret: Secret, ...readOnly })
+  .partial();
 export type WebhookPatch = z.input<typeof WebhookPatch>;
 
 export const NewWebhook = WebhookPatch.extend({
@@ -71,7 +84,9 @@ export const NewWebhook = WebhookPatch.extend({
 export type NewWebhook = z.input<typeof NewWebhook>;
 
 /** A line of an import or an export. Secrets that an export left out are masked, and an import keeps the stored ones. */
-export const WebhookLine = NewWebhook.required({ id: true });
+export const WebhookLine = NewWebhook.describe(
+  'A line without an `id` stands for the webhook with its tenant and URL.',
+);
 export type WebhookLine = z.input<typeof WebhookLine>;
 
 export const Webhook = z
