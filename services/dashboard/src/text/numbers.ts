@@ -12,8 +12,8 @@ export const countOf = (count: number, one: string, many = `${one}s`): string =>
 export const countDeliveries = (count: number): string => countOf(count, 'delivery', 'deliveries');
 
 /** Rounded down, so that "100%" means that nothing failed. */
-export const formatShare = (part: number, total: number): string =>
-  total === 0 ? '–' : `${Math.floor((part * 10_000) / total) / 100}%`;
+export const formatRate = (rate: number | null | undefined): string =>
+  typeof rate === 'number' ? `${Math.floor(rate * 10_000 + 1e-9) / 100}%` : '–';
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;

@@ -11,6 +11,7 @@ const inBothZones = (options: Intl.DateTimeFormatOptions) => ({
 });
 const FORMATS = {
   clock: inBothZones(clock),
+  clockSecond: inBothZones({ ...clock, second: '2-digit' }),
   day: inBothZones(day),
   minute: inBothZones({ ...day, ...clock }),
   second: inBothZones({ ...day, ...clock, second: '2-digit' }),

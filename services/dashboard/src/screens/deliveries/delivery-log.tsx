@@ -1,0 +1,109 @@
+import type { DeliveryFilter, Webhook } from '@hookline/wire';
+import { ArrowUp, RotateCw } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { Link } from 'react-router';
+import { useApiFilter, useFilters } from '../../filters/use-filters.ts';
+import { useCan } from '../../session/access.ts';
+import { paths } from '../../shell/paths.ts';
+import { Button } from '../../ui/button.tsx';
+import { List } from '../../ui/list.tsx';
+import { NoMatch } from '../../ui/states.tsx';
+import { FirstEvent } from '../events/first-event.tsx';
+import { ReplayDialog } from '../replays/replay-dialog.tsx';
+import { ReplayMatchingDialog } from '../replays/replay-matching-dialog.tsx';
+import { DELIVERY_FILTERS, DeliveryFilters } from './delivery-filters.tsx';
+import { DeliveryTable } from './delivery-table.tsx';
+import { StatusChips, statusesIn } from './status.tsx';
+import { useLiveDeliveries } from './use-live-deliveries.ts';
+import './delivery-log.css';
+
+/** The log of one webhook, or of all. */
+export function DeliveryLog({ webhook }: { webhook?: Webhook }) {
+  const filters = useFilters(DELIVERY_FILTERS);
+  const filter = { ...useApiFilter(filters.values), ...(webhook && { webhook: webhook.id }) };
+  const { list, rows, ...news } = useLiveDeliveries(filter);
+  const [picked, setPicked] = useState<ReadonlySet<string>>(new Set());
+  const selected = rows.map(({ id }) => id).filter((id) => picked.has(id));
+  const mayReplay = useCan()('manage');
+
+  // An empty list has nothing to keep still.
+  const waitsForFirst = rows.length === 0 && news.arrived > 0;
+  useEffect(() => void (waitsForFirst && news.showArrived()));
+
+  const { eventId } = filters.values;
+  const noMatch = (
+    <NoMatch what="deliveries" onClear={filters.clear}>
+      {eventId && <Link to={paths.event(eventId)}>Find out what became of this event</Link>}
+    </NoMatch>
+  );
+  return (
+    <>
+      <DeliveryFilters filters={filters} ofOneWebhook={Boolean(webhook)} />
+      <section className="card delivery-log">
+        <header>
+          <StatusChips
+            chosen={statusesIn(filter.status)}
+            onChange={(chosen) => filters.set({ status: chosen.join() })}
+          />
+          <div className="row log-actions">
+            <News {...news} />
+            {mayReplay && <ReplayButton filter={filter} selected={selected} onStarted={() => setPicked(new Set())} />}
+          </div>
+        </header>
+        <List list={list} empty={filters.any ? noMatch : <FirstEvent title="No deliveries yet" webhook={webhook} />}>
+          {() => (
+            <DeliveryTable
+              rows={rows}
+              about={webhook && 'webhook'}
+              selection={mayReplay ? { ids: picked, set: setPicked } : undefined}
+            />
+          )}
+        </List>
+      </section>
+    </>
+  );
+}
+
+function News({
+  arrived,
+  arrivedMore,
+  live,
+  showArrived,
+}: Omit<ReturnType<typeof useLiveDeliveries>, 'list' | 'rows'>) {
+  if (arrived > 0) {
+    return (
+      <Button className="button log-news" icon={ArrowUp} onClick={showArrived}>
+        {`Show ${arrived}${arrivedMore ? '+' : ''} new`}
+      </Button>
+    );
+  }
+  return (
+    <span className="inline soft small log-live" data-tone={live ? 'good' : 'bad'}>
+      <span className="dot" />
+      {live ? 'Live' : 'Not updating'}
+    </span>
+  );
+}
+
+function ReplayButton({
+  filter,
+  selected,
+  onStarted,
+}: {
+  filter: DeliveryFilter;
+  selected: string[];
+  onStarted: () => void;
+}) {
+  // Kept while the dialog is open, since the selection is cleared once the replay starts.
+  const [ids, setIds] = useState<string[]>();
+  const close = () => setIds(undefined);
+  return (
+    <>
+      <Button icon={RotateCw} variant={selected.length > 0 ? 'primary' : undefined} onClick={() => setIds(selected)}>
+        {selected.length > 0 ? `Replay ${selected.length} selected…` : 'Replay matching…'}
+      </Button>
+      {ids?.length === 0 && <ReplayMatchingDialog filter={filter} onClose={close} />}
+      {ids?.[0] && <ReplayDialog title="Replay the selection" target={{ ids }} onStarted={onStarted} onClose={close} />}
+    </>
+  );
+}
