@@ -4,7 +4,7 @@ import { eventually } from '@hookline/testkit/eventually';
 import { useSending } from '@hookline/testkit/sending';
 
 const { sender, receiver, rawServer } = useSending();
-let tls;
+let tls: { key: string; cert: string };
 beforeAll(async () => {
   const { key, cert } = await makeCertificate({ name: 'Both', hosts: ['shop.test', 'proxy.test'] });
   tls = { key, cert };

@@ -1,10 +1,10 @@
-import { makeCertificate } from '@hookline/testkit/certificates';
+import { type Certificate, makeCertificate } from '@hookline/testkit/certificates';
 import { useSending } from '@hookline/testkit/sending';
 
 const { sender, receiver, rawServer } = useSending();
 const hosts = ['shop.test', '127.0.0.1'];
-let root;
-let intermediate;
+let root: Certificate;
+let intermediate: Certificate;
 beforeAll(async () => {
   root = await makeCertificate({ name: 'Root' });
   intermediate = await makeCertificate({ name: 'Middle', issuer: root });

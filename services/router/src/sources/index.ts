@@ -1,0 +1,3 @@
+export * from './file.ts';
+export * from './readers.ts';
+export * from './start-sources.ts';
