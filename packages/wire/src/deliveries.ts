@@ -77,5 +77,5 @@ export type Attempt = z.infer<typeof Attempt>;
 export const DeliveryDetail = Delivery.extend({
   body: z.string().nullable().describe("The event's bytes; null once they have expired."),
   attempts: z.array(Attempt).describe('Oldest first.'),
-});
+}).meta({ id: 'DeliveryDetail' });
 export type DeliveryDetail = z.infer<typeof DeliveryDetail>;

@@ -57,5 +57,5 @@ export const EventDetail = EventWithBody.extend({
   idReused: z.boolean().describe('The tenant published other bytes under this id too.'),
   others: z.array(EventWithBody).describe('Earlier events with this id, newest first.'),
   deliveries: z.array(Delivery).describe('Of this event and of the others.'),
-});
+}).meta({ id: 'EventDetail' });
 export type EventDetail = z.infer<typeof EventDetail>;

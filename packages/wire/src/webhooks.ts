@@ -24,22 +24,20 @@ const Headers = z
 
 const ForeignSecret = z.string().min(1).max(1024);
 
-const SignatureInput = z
-  .discriminatedUnion('scheme', [
-    z.strictObject({
-      scheme: z.literal('hmac-sha256'),
-      header: HeaderName,
-      encoding: z.enum(['hex', 'base64']).default('hex'),
-      prefix: HeaderText.max(64).default(''),
-      secret: ForeignSecret,
-    }),
-    z.strictObject({
-      scheme: z.literal('stripe'),
-      header: HeaderName.default('Stripe-Signature'),
-      secret: ForeignSecret,
-    }),
-  ])
-  .describe('A signature that the receiver already checks, sent beside the standard one.');
+const SignatureInput = z.discriminatedUnion('scheme', [
+  z.strictObject({
+    scheme: z.literal('hmac-sha256'),
+    header: HeaderName,
+    encoding: z.enum(['hex', 'base64']).default('hex'),
+    prefix: HeaderText.max(64).default(''),
+    secret: ForeignSecret,
+  }),
+  z.strictObject({
+    scheme: z.literal('stripe'),
+    header: HeaderName.default('Stripe-Signature'),
+    secret: ForeignSecret,
+  }),
+]);
 
 export const RateLimit = z.number().min(0.001).max(1_000_000);
 
@@ -57,7 +55,9 @@ const settings = {
   headers: Headers,
   maxConcurrency: z.int().min(1).max(10_000).describe('Requests open at once; 64 by default.'),
   rateLimit: RateLimit.nullable().describe('Attempts a second; none by default.'),
-  signature: SignatureInput.nullable(),
+  signature: SignatureInput.nullable().describe(
+    'One that the receiver already checks, sent beside the standard one: `hmac-sha256` of the body in `hex` or `base64`, as GitHub and Shopify sign, or `stripe`.',
+  ),
   body: z.enum(['event', 'data']).describe("`data` sends the event's `data` without the envelope."),
   activeFrom: Instant.nullable().describe('Events published earlier do not match.'),
 };
@@ -78,8 +78,8 @@ export const NewWebhook = WebhookPatch.extend({
     .string()
     .regex(/^wh_[\w-]{1,100}$/, 'must be "wh_" and then up to 100 letters, digits, "_" or "-"')
     .optional()
-    .describe('Made when left out. An id is never used twice.'),
-  tenant: Name.optional().describe('`default` when left out, until any webhook names one. It never changes.'),
+    .describe('`wh_` and up to 100 letters, digits, `_` or `-`. Made when left out, and never used twice.'),
+  tenant: Name.optional().describe('`default` when left out. Once any webhook names a tenant, each new one must.'),
 });
 export type NewWebhook = z.input<typeof NewWebhook>;
 
