@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { runHookline } from '@hookline/testkit/hookline-process';
+import { embedded, onKafka } from '../contenders/hookline.ts';
+import { bytesUnder, cpuMsOf, memoryMbOf, now } from '../rig/machine.ts';
+import { percentile, printTable, round } from '../rig/report.ts';
+import { burst, warmBurst, withSender } from '../rig/runs.ts';
+import { tenants } from '../rig/workload.ts';
+
+const all = tenants('t', 100);
+const IDLE_MS = 20_000;
+
+async function timed(work) {
+  const startedAt = now();
+  await work();
+  return now() - startedAt;
+}
+
+async function restartSeconds({ server }) {
+  await server.stop();
+  return round((await timed(() => server.restart())) / 1000, 1);
+}
+
+export async function footprint(rig) {
+  const helps = [];
+  for (let run = 0; run < 9; run++) helps.push(await timed(() => runHookline(['--help'])));
+  const rows = [];
+  for (const contender of rig.chosen([onKafka, embedded])) {
+    await withSender(rig, contender, all, async (sender) => {
+      const { server } = sender;
+      const count = rig.scaled(300_000);
+      await burst(rig, sender, all, count);
+      const ready = await restartSeconds(sender);
+      await delay(IDLE_MS);
+      const before = cpuMsOf(server.pid);
+      await delay(IDLE_MS);
+      rows.push({
+        sender: contender.name,
+        'ready, s': ready,
+        'idle, % of a core': round((100 * (cpuMsOf(server.pid) - before)) / IDLE_MS, 1),
+        'idle MB': memoryMbOf(server.pid, 'VmRSS'),
+        'history, bytes a delivery': round(bytesUnder(join(server.dataDir, 'history')) / count),
+        '--help, ms': round(percentile(helps, 0.5)),
+      });
+    });
+  }
+  printTable('Footprint, after 300,000 deliveries and a restart', rows);
+}
+
+/** Bursts, one after another, for ten minutes. */
+export async function soak(rig) {
+  for (const contender of rig.chosen([onKafka, embedded])) {
+    const rows = [];
+    await withSender(rig, contender, all, async (sender) => {
+      const startedAt = now();
+      for (let minute = 1, deliveries = 0; minute <= rig.scaled(10); deliveries += 100_000) {
+        const result = await burst(rig, sender, all, 100_000);
+        if (now() - startedAt < minute * 60_000) continue;
+        rows.push({
+          minute: minute++,
+          deliveries,
+          'a second': result['a second'],
+          MB: memoryMbOf(sender.pids.sender, 'VmRSS'),
+          'peak MB': result['peak MB'],
+        });
+      }
+    });
+    printTable(`Memory under load: ${contender.name}`, rows);
+  }
+}
+
+/** Traffic to 100 webhooks, with and without very many others registered. */
+export async function registered(rig) {
+  const rows = [];
+  for (const contender of rig.chosen([onKafka, embedded])) {
+    for (const others of [0, rig.scaled(99_900)]) {
+      await withSender(rig, contender, [...all, ...tenants('idle', others)], async (sender) => {
+        const result = await warmBurst(rig, sender, all, rig.scaled(300_000));
+        rows.push({
+          sender: contender.name,
+          webhooks: 100 + others,
+          'a second': result['a second'],
+          'peak MB': result['peak MB'],
+          'ready, s': await restartSeconds(sender),
+        });
+      });
+    }
+  }
+  printTable('Many registered webhooks', rows);
+}
