@@ -15,7 +15,7 @@ const SAVE_EVERY_MS = 250;
 const RECORDER_WAIT_MS = 5 * SECOND;
 /** How long history's word on what is delivered is taken for true. */
 const TRUSTED_MS = SECOND;
-const LOOK_AHEAD = 5000;
+const LEAST_LOOK_AHEAD = 200;
 const HOPELESS = ['BAD_CURSOR', 'SQL_FAILED', 'SQL_REFUSED', 'RECORD_TOO_LARGE'];
 
 /** Hands one replay's deliveries to the dispatcher, from where its stored progress stands. */
@@ -87,11 +87,13 @@ export class Run {
     const { shift, replay } = this;
     const { clock, log, registry } = shift;
     let checkedAt = candidates[0]?.lastSuccessAt === undefined ? Number.NEGATIVE_INFINITY : clock.now();
+    let checkedTo = candidates.length;
     let next = 0;
     do {
       if (pace.waitMs(clock.now()) > 0) await sleep(clock, pace.waitMs(clock.now()), shift.signal);
-      if (clock.now() - checkedAt > TRUSTED_MS) {
-        await this.successes.update(candidates.slice(next, next + LOOK_AHEAD));
+      if (next >= checkedTo || clock.now() - checkedAt > TRUSTED_MS) {
+        checkedTo = next + Math.max(LEAST_LOOK_AHEAD, 2 * Math.ceil(replay.rateLimit ?? candidates.length));
+        await this.successes.update(candidates.slice(next, checkedTo));
         checkedAt = clock.now();
       }
       await registry.caughtUp();
@@ -101,7 +103,7 @@ export class Run {
       const counts = { replayed: 0, skipped: 0, excluded: 0, expired: next === 0 ? removed : 0 };
       const deliveries: Delivery[] = [];
       const now = clock.now();
-      for (const quota = pace.quota(now); deliveries.length < quota; next++) {
+      for (const quota = pace.quota(now); deliveries.length < quota && next < checkedTo; next++) {
         const candidate = candidates[next];
         if (!candidate) break;
         const fate = fateOf(registry, replay, candidate);
