@@ -11,6 +11,8 @@ import { encodeBatch } from './protocol/record-batch.ts';
 const REQUEST_BYTES = 4 * 1024 * 1024;
 /** Longer than a cluster takes to drop a dead replica, so that a batch waiting for one is not written twice. */
 const REPLICATION_MS = 12 * SECOND;
+/** While no broker answers at all, there is no leader move to ride out. */
+const OUTAGE_PATIENCE_MS = SECOND;
 /** A failed write counts as trouble for this long. It must lapse, since a process that is not ready gets no more. */
 const TROUBLE_MS = 5 * SECOND;
 
@@ -146,10 +148,11 @@ export class Producer {
   }
 
   #expire(): void {
+    const outage = this.cluster.trouble();
     for (const queue of this.#active) {
-      if (queue.empty || performance.now() - queue.progressAt < PATIENCE_MS) continue;
+      if (queue.empty || performance.now() - queue.progressAt < (outage ? OUTAGE_PATIENCE_MS : PATIENCE_MS)) continue;
       const late = `Kafka has not acknowledged a write to ${queue.topic} in ${PATIENCE_MS / SECOND} s`;
-      this.#giveUp(queue, queue.failure ?? unavailable(late));
+      this.#giveUp(queue, queue.failure ?? unavailable(outage ?? late));
     }
   }
 

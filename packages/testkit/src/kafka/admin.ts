@@ -17,3 +17,11 @@ export async function withAdmin<T>(brokers: string | string[], work: (admin: Adm
     await admin.disconnect();
   }
 }
+
+/** Removes a partition's records before `offset`, as retention does. */
+export const deleteRecords = (brokers: string | string[], topic: string, partition: number, offset: number) =>
+  withAdmin(brokers, async (admin) => {
+    // kafkajs needs the topic's leaders at hand, and this call loads them.
+    await admin.fetchTopicOffsets(topic);
+    await admin.deleteTopicRecords({ topic, partitions: [{ partition, offset: String(offset) }] });
+  });

@@ -122,13 +122,24 @@ export class Cluster {
     });
     if (answer.brokers.length === 0) throw unavailable('no Kafka broker is ready yet');
     this.#note(undefined);
-    this.#brokers = new Map(answer.brokers.map(({ nodeId, host, port }) => [nodeId, { host, port }]));
+    this.#setBrokers(answer.brokers);
     for (const metadata of answer.topicMetadata) {
       this.#topics.set(metadata.topic, topicState(metadata));
       if (metadata.topicErrorCode === 0) this.#watched.add(metadata.topic);
       else this.#watched.delete(metadata.topic);
     }
     return answer;
+  }
+
+  /** Requests to a broker that the cluster has dropped fail now, since a dead machine never closes its sockets. */
+  #setBrokers(brokers: Answers['Metadata']['brokers']): void {
+    const dropped = new Set([...this.#brokers.values()].map(addressText));
+    for (const broker of brokers) dropped.delete(addressText(broker));
+    this.#brokers = new Map(brokers.map(({ nodeId, host, port }) => [nodeId, { host, port }]));
+    if (dropped.size === 0) return;
+    for (const connection of this.#connections.values()) {
+      if (dropped.has(addressText(connection.address))) connection.hangUp();
+    }
   }
 
   #note(trouble: string | undefined): void {

@@ -22,7 +22,7 @@ export function refusal(errorCode: number, doing: string, detail?: string | null
   const text = `cannot ${doing}: ${detail ?? message}`;
   if (isTooLarge(errorCode)) return new HooklineError('RECORD_TOO_LARGE', text);
   // A code that kafkajs does not know, or the broker's own "unknown", is no reason to give up.
-  return retriable || type.includes('UNKNOWN_ERROR') || errorCode < 0
+  return retriable || ['KAFKAJS_UNKNOWN_ERROR_CODE', 'UNKNOWN', 'BROKER_NOT_AVAILABLE'].includes(type)
     ? unavailable(text)
     : new HooklineError('KAFKA_REFUSED', text);
 }

@@ -69,12 +69,14 @@ const ZSTD_BLOCK_BYTES = 128 * 1024;
 function unzstd(data: Buffer, maxBytes: number): Buffer {
   const blocks: Uint8Array[] = [];
   let room = maxBytes;
-  const stream = new Decompress((block) => {
+  const keep = (block: Uint8Array) => {
     room -= block.length;
     if (room < 0) throw tooLarge(maxBytes);
     blocks.push(block);
-  });
-  for (const reader = new Reader(data); reader.remaining > 0; ) stream.push(nextZstdFrame(reader, maxBytes));
+  };
+  for (const reader = new Reader(data); reader.remaining > 0; ) {
+    new Decompress(keep).push(nextZstdFrame(reader, maxBytes), true);
+  }
   return Buffer.concat(blocks);
 }
 

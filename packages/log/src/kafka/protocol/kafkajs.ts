@@ -42,7 +42,7 @@ export class Conversation {
     this.#kafka = new KafkaConnection({
       ...address,
       clientId,
-      // Mend: kafkajs writes into the object that it is given.
+      // kafkajs writes into the object that it is given.
       sasl: sasl && { ...sasl },
       logger: silent,
       socketFactory: ({ onConnect }: { onConnect(): void }) => {
