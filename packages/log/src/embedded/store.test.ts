@@ -1,4 +1,13 @@
-import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -118,6 +127,16 @@ describe('opening', () => {
     expect(await put('c')).toEqual([2]);
     const { offsets } = member('g');
     await eventually(() => expect(offsets).toEqual([1, 2]));
+  });
+
+  test('reads a folder that the first release wrote', async () => {
+    await reopen(() => cpSync(join(__dirname, 'fixtures/format-1'), dir, { recursive: true }));
+    const timestamp = Date.UTC(2026, 0, 5);
+    expect(await readAll(log, 't')).toEqual([
+      { offset: 0, timestamp, key: Buffer.from('k'), value: Buffer.from('é'), headers: { h: Buffer.from('v') } },
+      { offset: 1, timestamp, key: null, value: null, headers: {} },
+    ]);
+    expect(await log.committed('g', 't')).toEqual([1]);
   });
 
   test('refuses a newer format and changes nothing', async () => {
