@@ -43,6 +43,7 @@ export const Me = z.object({
   scope: KeyScope,
   tenant: z.string().nullable(),
   expiresAt: Time.nullable(),
+  maxEventBytes: z.number().describe('The largest event that this server takes.'),
 });
 export type Me = z.infer<typeof Me>;
 

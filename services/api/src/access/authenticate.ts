@@ -40,7 +40,7 @@ export function authenticator({ adminKey, registry, clock }: ApiDeps): Authentic
     const text = /^bearer +(.+)$/i.exec(authorization ?? '')?.[1];
     if (text === undefined) throw new Problem(401, 'send a key in the header "Authorization: Bearer <key>"');
     if (isAdmin(text)) {
-      if (needsConfig) await caughtUp();
+      if (needsConfig && !registry.trouble()) await caughtUp();
       return ADMIN;
     }
     if (!(await caughtUp())) throw unavailable('the key cannot be checked, since the log cannot be read');

@@ -31,7 +31,7 @@ export function serveRoutes(app: FastifyInstance, handlers: Handlers, deps: Deps
 
   const bodyLimits: Partial<Record<RouteName, number>> = {
     publish: limits.requestBytes,
-    importWebhooks: 64 * MB,
+    importWebhooks: 128 * MB,
     testWebhook: deps.maxEventBytes + MB,
   };
 

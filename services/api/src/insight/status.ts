@@ -13,9 +13,10 @@ const FAILING_SHOWN = 100;
 
 /** The status and its gauges are most wanted when something is down, so each part of them may be missing. */
 export function statusHandlers(context: Context) {
-  const { registry, history, clock, metrics } = context;
+  const { log, registry, history, clock, metrics } = context;
   const ifUp = <Result>(work: Promise<Result>) => within(clock, PATIENCE_MS, work).catch(() => undefined);
-  const waiting = waitingWatch(context);
+  const measure = waitingWatch(context);
+  const waiting = async () => (log.trouble() ? undefined : ifUp(measure()));
 
   function topicGauge(name: string, help: string, valueFor: (topic: TopicStatus) => number): void {
     new Gauge({
@@ -24,7 +25,7 @@ export function statusHandlers(context: Context) {
       labelNames: ['topic', 'kind'],
       registers: [metrics],
       async collect() {
-        const topics = (await ifUp(waiting())) ?? [];
+        const topics = (await waiting()) ?? [];
         this.reset();
         for (const status of topics) this.set({ topic: status.topic, kind: status.kind }, valueFor(status));
       },
@@ -46,7 +47,7 @@ export function statusHandlers(context: Context) {
     async getStatus({ access }) {
       const isOperator = access.tenant === undefined;
       const [topics, whole] = await Promise.all([
-        isOperator ? ifUp(waiting()) : [],
+        isOperator ? waiting() : [],
         ifUp(history.wholeSince().then((since) => ({ since }))),
       ]);
       const [worst] = (topics ?? []).toSorted((a, b) => b.overdueMs - a.overdueMs);

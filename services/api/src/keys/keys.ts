@@ -9,7 +9,7 @@ function shownKey({ id, scope, tenant, description, createdAt, expiresAt }: ApiK
   return { id, scope, tenant, description, createdAt: timeText(createdAt), expiresAt: timeOrNull(expiresAt) };
 }
 
-export function keyHandlers({ registry: { keys }, history, audit }: Context) {
+export function keyHandlers({ registry: { keys }, history, audit, maxEventBytes }: Context) {
   const act = (action: string, key: ApiKey) => ({ action, subject: key.id, tenant: key.tenant, detail: shownKey(key) });
 
   return {
@@ -18,6 +18,7 @@ export function keyHandlers({ registry: { keys }, history, audit }: Context) {
       scope: key.scope,
       tenant: key.tenant,
       expiresAt: timeOrNull(key.expiresAt),
+      maxEventBytes,
     }),
 
     async createKey({ access, body }) {
