@@ -9,6 +9,7 @@
 /// <reference path="./kafkajs.d.ts" />
 
 import type { Socket } from 'node:net';
+import { SECOND } from '@hookline/core';
 import assignerProtocol from 'kafkajs/src/consumer/assignerProtocol.js';
 import KafkaConnection from 'kafkajs/src/network/connection.js';
 import errors from 'kafkajs/src/protocol/error.js';
@@ -49,7 +50,10 @@ export class Conversation {
         queueMicrotask(onConnect);
         return socket;
       },
-      connectionTimeout: 1000,
+      // The socket is open already.
+      connectionTimeout: SECOND,
+      // Mend: its default of 10 s repeats a shorter login at every request, which a broker refuses.
+      reauthenticationThreshold: SECOND,
       // Mend: its timeouts poll ten times a second, and leave the stuck socket in use. `Connection` keeps the time.
       enforceRequestTimeout: false,
     });
