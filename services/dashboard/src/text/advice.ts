@@ -26,25 +26,31 @@ const BY_CLASS: Record<number, string> = {
   5: 'The receiver’s handler failed. Look in its logs at this time for the event’s id.',
 };
 
-/** The first that matches an attempt's reason holds. */
+/** The first that matches holds. Each is a phrase, since a reason also holds a host name, which can spell any word. */
 const BY_REASON: [RegExp, string][] = [
   [
-    /ALLOW_NETWORKS|ALLOW_HTTP|not allowed/,
+    /ALLOW_NETWORKS|ALLOW_HTTP|is not allowed/,
     'Hookline did not connect, because this address is private or the URL is plain http. Use a public https URL, or have the operator allow it.',
   ],
-  [/expired/i, 'The receiver’s TLS certificate has expired. Renew it, and reload the server that presents it.'],
   [
-    /intermediate|chain|self-signed|trusted/i,
+    /certificate expired|has expired/,
+    'The receiver’s TLS certificate has expired. Renew it, and reload the server that presents it.',
+  ],
+  [
+    /certificate chain|is self-signed/,
     'The receiver’s certificate could not be traced to a trusted authority. Serve the full chain, intermediates included: browsers fetch missing ones, but servers do not.',
   ],
   [
-    /certificate|\bTLS\b/i,
+    /the certificate|TLS handshake/,
     'The TLS handshake failed. Check that the port speaks https and that the certificate names this host.',
   ],
-  [/\bDNS\b|resolve/i, 'The host name did not resolve. Check its spelling, and that it has a public DNS record.'],
-  [/refused/i, 'Nothing listens on that port. Check that the receiver is running, and the port in the URL.'],
+  [/could not resolve/, 'The host name did not resolve. Check its spelling, and that it has a public DNS record.'],
   [
-    /reset|closed/i,
+    /refused the connection/,
+    'Nothing listens on that port. Check that the receiver is running, and the port in the URL.',
+  ],
+  [
+    /(reset|closed) the connection/,
     'The connection ended before an answer came. The receiver may have crashed on this request, or a proxy cut it off.',
   ],
 ];

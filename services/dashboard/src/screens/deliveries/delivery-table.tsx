@@ -1,9 +1,10 @@
 import type { Delivery } from '@hookline/wire';
 import { type Column, Table, TwoLines } from '../../ui/table.tsx';
-import { RelativeTime, TimeCell } from '../../ui/time.tsx';
-import { WebhookName } from '../webhooks/webhook-name.tsx';
+import { TimeCell } from '../../ui/time.tsx';
+import { webhookNameOf } from '../webhooks/webhook-name.tsx';
+import { Attempts, LastAnswer } from './attempt-cells.tsx';
 import { DeliveryLink, useOpenDelivery } from './delivery-link.tsx';
-import { CODE_LABELS, StatusBadge } from './status.tsx';
+import { StatusBadge } from './status.tsx';
 import './delivery-table.css';
 
 export interface Selection {
@@ -26,11 +27,9 @@ export function DeliveryTable({ rows, selection, about }: DeliveryTableProps) {
       ? {
           name: 'Webhook',
           grow: 55,
-          cell: ({ id, webhookId }) => (
-            <TwoLines second={<code>{webhookId}</code>}>
-              <DeliveryLink id={id}>
-                <WebhookName id={webhookId} />
-              </DeliveryLink>
+          cell: (row) => (
+            <TwoLines second={<code>{row.webhookId}</code>}>
+              <DeliveryLink id={row.id}>{webhookNameOf(row)}</DeliveryLink>
             </TwoLines>
           ),
         }
@@ -47,46 +46,14 @@ export function DeliveryTable({ rows, selection, about }: DeliveryTableProps) {
       name: 'Webhook',
       grow: 32,
       needs: 'wide',
-      cell: ({ webhookId, tenant }) => (
-        <TwoLines second={tenant}>
-          <WebhookName id={webhookId} />
-        </TwoLines>
-      ),
+      cell: (row) => <TwoLines second={row.tenant}>{webhookNameOf(row)}</TwoLines>,
     },
-    { name: 'Attempts', grow: 32, needs: 'medium', cell: (row) => <Attempts delivery={row} /> },
+    { name: 'Attempts', needs: 'medium', cell: (row) => <Attempts delivery={row} /> },
+    { name: 'Last answer', grow: 26, needs: 'wide', cell: (row) => <LastAnswer delivery={row} /> },
     { name: 'Published', alignEnd: true, cell: ({ createdAt }) => <TimeCell at={createdAt} /> },
   ];
   return (
     <Table label="Deliveries" columns={columns} rows={rows} keyOf={({ id }) => id} currentKey={useOpenDelivery()} />
-  );
-}
-
-const MOST_PIPS = 8;
-
-/** One mark for each attempt, and what happens next or what went wrong. */
-function Attempts({ delivery }: { delivery: Delivery }) {
-  const { status, attemptCount, nextAttemptAt, reason } = delivery;
-  const code = delivery.lastAttemptCode ?? delivery.code;
-  const pips = Array.from({ length: Math.min(attemptCount, MOST_PIPS) }, (_, index) => index + 1);
-  // The row does not say how a delivered one's earlier attempts ended: a replay can follow a success.
-  const toneOf = (pip: number) => (status !== 'delivered' ? 'bad' : pip === pips.length ? 'good' : 'neutral');
-  const failure = status === 'delivered' ? undefined : (reason ?? (code && CODE_LABELS[code]));
-  return (
-    <TwoLines second={failure && <span title={failure}>{failure}</span>}>
-      <span className="inline">
-        <span className="numeric">{attemptCount}</span>
-        <span className="pips">
-          {pips.map((pip) => (
-            <span key={pip} data-tone={toneOf(pip)} />
-          ))}
-        </span>
-        {status === 'retrying' && nextAttemptAt && (
-          <span className="soft small">
-            next <RelativeTime at={nextAttemptAt} past="is due" />
-          </span>
-        )}
-      </span>
-    </TwoLines>
   );
 }
 

@@ -12,15 +12,9 @@ import './sql.css';
 
 const DRAFT = 'hookline.sql';
 
-async function timedQuery(query: string) {
-  const startedAt = performance.now();
-  const result = await call('POST /api/v1/sql', { body: { query } });
-  return { result, tookMs: performance.now() - startedAt };
-}
-
 export function SqlScreen() {
   const [sql, setSql] = useState(sessionStorage.getItem(DRAFT) ?? WORKED_QUERIES[0]?.sql ?? '');
-  const run = useMutation({ mutationFn: timedQuery });
+  const run = useMutation({ mutationFn: (query: string) => call('POST /api/v1/sql', { body: { query } }) });
   function edit(text: string) {
     setSql(text);
     sessionStorage.setItem(DRAFT, text);
@@ -67,7 +61,7 @@ export function SqlScreen() {
         </Card>
       </div>
       {run.error && <ErrorNotice error={run.error} />}
-      {run.data && <SqlResultCard {...run.data} />}
+      {run.data && <SqlResultCard result={run.data} />}
       {run.isPending && (
         <Card>
           <Loading />

@@ -9,7 +9,7 @@ import './health.css';
 type Figures = WebhookStats['data'][number];
 
 const IDS_A_REQUEST = 50;
-/** Below this share of successes, a webhook that is not failing outright is shown as unsteady. */
+/** Below this share of successes, a webhook that is not failing outright is shown as degraded. */
 const STEADY = 0.95;
 
 /** The last 24 hours of each webhook, by id. */
@@ -34,7 +34,7 @@ function healthOf({ enabled, failingSince }: Webhook, figures: Figures | undefin
   if (failingSince) return { label: 'Failing', tone: 'bad', icon: X };
   if (!figures) return { label: 'Enabled', tone: 'neutral', icon: Minus };
   if (figures.successRate === null) return { label: 'Idle', tone: 'neutral', icon: Minus };
-  if (figures.successRate < STEADY) return { label: 'Unsteady', tone: 'warn', icon: TriangleAlert };
+  if (figures.successRate < STEADY) return { label: 'Degraded', tone: 'warn', icon: TriangleAlert };
   return { label: 'Healthy', tone: 'good', icon: Check };
 }
 

@@ -1,14 +1,16 @@
-import type { Webhook } from '@hookline/wire';
-import { Link } from 'react-router';
+import type { Delivery, Webhook } from '@hookline/wire';
 import { isNotFound } from '../../api/client.ts';
 import { useApi } from '../../api/hooks.ts';
-import { paths } from '../../shell/paths.ts';
 
 const FRESH_MS = 60_000;
 
 /** People know a webhook by its URL, not by its id. */
-export const nameOf = ({ url }: Webhook): string => url.replace(/^https:\/\//, '');
+export const nameOf = ({ url }: Pick<Webhook, 'url'>): string => url.replace(/^https:\/\//, '');
 
+export const webhookNameOf = ({ webhookId, webhookUrl }: Delivery): string =>
+  webhookUrl ? nameOf({ url: webhookUrl }) : `${webhookId} (deleted)`;
+
+/** For where only the id is at hand. */
 export function WebhookName({ id }: { id: string }) {
   const { data, error } = useApi(
     'GET /api/v1/webhooks/{id}',
@@ -17,12 +19,4 @@ export function WebhookName({ id }: { id: string }) {
   );
   if (isNotFound(error)) return `${id} (deleted)`;
   return data ? nameOf(data) : id;
-}
-
-export function WebhookLink({ id }: { id: string }) {
-  return (
-    <Link to={paths.webhook(id)}>
-      <WebhookName id={id} />
-    </Link>
-  );
 }

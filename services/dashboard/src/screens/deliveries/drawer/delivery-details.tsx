@@ -13,7 +13,7 @@ import { Time } from '../../../ui/time.tsx';
 import { toast, toastFailure } from '../../../ui/toast.tsx';
 import { EventBody } from '../../events/event-body.tsx';
 import { RecoverDialog } from '../../replays/recover-dialog.tsx';
-import { WebhookLink } from '../../webhooks/webhook-name.tsx';
+import { webhookNameOf } from '../../webhooks/webhook-name.tsx';
 import { StatusBadge } from '../status.tsx';
 import { Timeline } from './timeline.tsx';
 
@@ -81,7 +81,7 @@ function Summary({ delivery }: { delivery: DeliveryDetail }) {
             {eventId}
           </Link>
         ),
-        Webhook: <WebhookLink id={delivery.webhookId} />,
+        Webhook: <Link to={paths.webhook(delivery.webhookId)}>{webhookNameOf(delivery)}</Link>,
         Tenant: useCan()('oversee') && tenant,
         Published: <Time at={delivery.createdAt} as="full" />,
         Code: code && <code>{code}</code>,
