@@ -17,7 +17,7 @@ const places = [
 
 const FixedName = z.string().superRefine((name, context) => {
   const fault = nameFault(name);
-  if (fault) context.addIssue(fault);
+  if (fault) context.addIssue({ code: 'custom', message: fault });
 });
 
 const Name = z.union([FixedName, ...places], `must be a string, ${PLACES}`);

@@ -94,8 +94,10 @@ export function mapperOf(
     const names = {
       event: pick.event(record, parsed) as string,
       tenant: pick.tenant(record, parsed) as string,
-      id: (pick.id(record, parsed) || makeId()) as string,
+      id: (pick.id(record, parsed) ?? '') as string,
     };
+    // Protobuf has no other way to leave a string out.
+    if (names.id === '') names.id = makeId();
     const faults = { event: nameFault(names.event), tenant: tenantFault(names.tenant), id: idFault(names.id) };
     if (faults.event || faults.tenant || faults.id) {
       const fields = ['event', 'tenant', 'id'] as const;
