@@ -36,13 +36,13 @@ function httpPublisher({ url, key }) {
 }
 
 /** Publishes one event a record, each batch to the next partition, as Kafka's own producer does without keys. */
-export async function kafkaPublisher({ log }, topic, valueOf = (event) => event.body) {
+export async function kafkaPublisher({ log }, topic) {
   const partitions = (await log.ranges(topic)).length;
   let batches = 0;
   return {
     publish(events) {
       const partition = batches++ % partitions;
-      return log.append(events.map((event) => ({ topic, partition, value: valueOf(event) })));
+      return log.append(events.map((event) => ({ topic, partition, value: event.body })));
     },
   };
 }
