@@ -1,4 +1,4 @@
-import type { TopicSpec } from '@hookline/core';
+import { DAY, type TopicSpec } from '@hookline/core';
 
 export const FULL_REPLICATION = 3;
 
@@ -50,7 +50,8 @@ export function kafkaPlan({ specs, prefix, sourceTopics = [], replicationFactor 
 export function planTopic(spec: TopicSpec, replicationFactor: number): PlannedTopic {
   const retention: Record<string, string> =
     spec.retention === 'compact'
-      ? { 'cleanup.policy': 'compact' }
+      ? // Compaction leaves the open segment alone, and every start reads the whole topic.
+        { 'cleanup.policy': 'compact', 'segment.ms': String(DAY) }
       : { 'cleanup.policy': 'delete', 'retention.ms': String(spec.retention.ms), 'retention.bytes': '-1' };
   return {
     name: spec.name,

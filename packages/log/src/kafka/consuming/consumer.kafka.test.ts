@@ -4,6 +4,8 @@ import { deleteRecords, stockClient, withAdmin } from '@hookline/testkit/kafka/a
 import { openTestLog, sharedBroker } from '@hookline/testkit/kafka/test-log';
 import { readAll, topicSpec } from '@hookline/testkit/log-contract';
 import { CompressionTypes } from 'kafkajs';
+import { Cluster } from '../cluster/cluster.ts';
+import { findCoordinator } from '../cluster/offsets.ts';
 
 let log: Awaited<ReturnType<typeof openTestLog>>;
 const cleanUps = [];
@@ -140,6 +142,27 @@ test('a partition that stays keeps its place and its pause through a rebalance',
   expect(first.texts).toEqual(['old', 'old']);
   for (const partition of [0, 1]) first.consumer.resume({ topic, partition });
   await first.sees(['old', 'old', 'new']);
+});
+
+test('a member that the group has expelled drops its work, and starts again at the committed offset', async () => {
+  const topic = await newTopic();
+  const groupId = `${topic}.group`;
+  await put(topic, 0, 'a', 'b');
+  const member = join([topic]);
+  await member.sees(['a', 'b']);
+  await member.consumer.commit([{ topic, partition: 0, offset: 1 }]);
+  member.consumer.pause({ topic, partition: 0 });
+
+  const { groups } = await withAdmin(sharedBroker(), (admin) => admin.describeGroups([groupId]));
+  const cluster = new Cluster({ brokers: sharedBroker().split(',') });
+  cleanUps.push(() => cluster.close());
+  const coordinator = cluster.connection('test', await findCoordinator(cluster, groupId));
+  await coordinator.call('LeaveGroup', { groupId, memberId: groups[0].members[0].memberId });
+
+  await member.consumer.commit([{ topic, partition: 0, offset: 2 }]);
+  await member.sees(['a', 'b', 'b']);
+  expect(member.revoked).toEqual([0]);
+  expect(await log.committed(groupId, topic)).toEqual([1]);
 });
 
 test('a partition that is paused at each batch comes whole and in order, beside an idle one', async () => {

@@ -69,7 +69,7 @@ export class Fetcher {
       const others = cursors.filter((cursor) => !catchingUp(cursor));
       void this.#poll(long, others, LONG_POLL_MS);
     } else if (!this.#polls.has(short)) {
-      const leftOut = cursors.filter((cursor) => cursor.behind || !this.#polls.get(long)?.has(cursor));
+      const leftOut = cursors.filter((cursor) => !this.#polls.get(long)?.has(cursor));
       void this.#poll(short, leftOut, SHORT_POLL_MS);
     }
   }
