@@ -2,6 +2,8 @@ import { DAY } from '@hookline/core';
 import type { DeliveryFilter, History } from '@hookline/history';
 import type { CandidateBatch, Coverage, Walk } from './candidates.ts';
 
+const BATCH_ROWS = 5000;
+
 /** History's cursor before a batch, and the last delivery of that batch that is done with. */
 type Cursor = { before?: string; after?: string };
 
@@ -19,7 +21,9 @@ export async function* historyCandidates(
   const { filter, asOf } = historyQuery(replay);
   const resume: Cursor = cursor ? JSON.parse(cursor) : {};
   let { before } = resume;
-  for await (const batch of history.scan(filter, { asOf, cursor: before, bodies, batchSize: 5000 })) {
+  // A slow replay holds about half a minute of its work in memory.
+  const batchSize = Math.min(100 + Math.ceil(30 * (replay.rateLimit ?? BATCH_ROWS)), BATCH_ROWS);
+  for await (const batch of history.scan(filter, { asOf, cursor: before, bodies, batchSize })) {
     const done = batch.deliveries.findIndex(({ id }) => id === resume.after) + 1;
     const candidates = batch.deliveries
       .slice(done)

@@ -10,7 +10,7 @@ import { Successes } from './successes.ts';
 const POLL_MS = 250;
 const LONGEST_POLL_MS = 5 * SECOND;
 const ANSWER_MS = 30 * SECOND;
-const FIRST_RECOUNT_MS = 2 * SECOND;
+const STALLED_MS = 2 * SECOND;
 const LONGEST_RECOUNT_MS = 10 * MINUTE;
 const REPLAYS_A_QUERY = 500;
 
@@ -34,7 +34,7 @@ export async function finishReplays(shift: Shift): Promise<void> {
     await nextWork(shift, handedOver);
     await sleep(clock, POLL_MS, signal);
     const now = clock.now();
-    const fresh = (): Watch => ({ heard: 0, movedAt: now, lookAt: now, recountAt: now + FIRST_RECOUNT_MS });
+    const fresh = (): Watch => ({ heard: 0, movedAt: now, lookAt: now, recountAt: now });
     const watched = handedOver().map((replay) => ({ replay, watch: watches.get(replay.id) ?? fresh() }));
     watches = new Map(watched.map(({ replay, watch }) => [replay.id, watch]));
     const due = watched.filter(({ watch }) => watch.lookAt <= now).slice(0, REPLAYS_A_QUERY);
@@ -62,31 +62,34 @@ async function look(shift: Shift, due: { replay: Replay; watch: Watch }[]): Prom
 }
 
 async function isOver(shift: Shift, replay: Replay, watch: Watch, fared: ReplayOutcomes): Promise<boolean> {
-  const { clock } = shift;
+  const now = shift.clock.now();
   const heard = Object.values(fared).reduce((sum, count) => sum + count, 0);
   if (heard >= replay.replayed) return true;
-  if (heard !== watch.heard)
-    Object.assign(watch, { heard, movedAt: clock.now(), recountAt: clock.now() + FIRST_RECOUNT_MS });
-  if (clock.now() < watch.recountAt) return false;
-  const owed = await countOwed(shift, replay);
-  watch.recountAt = clock.now() + Math.min(clock.now() - watch.movedAt, LONGEST_RECOUNT_MS);
-  return owed <= fared.retrying + fared.undelivered + fared.gone;
+  if (heard !== watch.heard) Object.assign(watch, { heard, movedAt: now });
+  if (now < Math.max(watch.recountAt, watch.movedAt + STALLED_MS)) return false;
+  const failed = fared.retrying + fared.undelivered + fared.gone;
+  // History is walked without bodies, so those that had expired look owed.
+  const over = !(await owesMoreThan(shift, replay, failed + (replay.spans ? 0 : replay.expired)));
+  const tookMs = shift.clock.now() - now;
+  watch.recountAt = now + Math.min(Math.max(now - watch.movedAt, 20 * tookMs), LONGEST_RECOUNT_MS);
+  return over;
 }
 
 /**
- * How many of the set could still be sent. The dispatcher drops without a word a delivery that was erased, or that
- * another copy has delivered, so history's outcomes alone may never add up.
+ * Counts what could still be sent. The dispatcher drops without a word a delivery that was erased, or that another copy
+ * has delivered, so history's outcomes alone may never add up.
  */
-async function countOwed(shift: Shift, replay: Replay): Promise<number> {
+async function owesMoreThan(shift: Shift, replay: Replay, most: number): Promise<boolean> {
   const successes = new Successes(shift);
   let owed = 0;
-  for await (const { candidates } of candidatesOf(shift, replay, { bodies: true, signal: shift.signal })) {
+  for await (const { candidates } of candidatesOf(shift, replay, { bodies: false, signal: shift.signal })) {
     shift.signal.throwIfAborted();
     if (replay.spans) await successes.update(candidates);
     for (const candidate of candidates) {
-      const sendable = typeof fateOf(shift.registry, replay, candidate) !== 'string';
-      if (sendable && (candidate.lastSuccessAt ?? 0) < replay.createdAt) owed++;
+      const fate = fateOf(shift.registry, replay, candidate);
+      if (fate !== 'skipped' && fate !== 'excluded' && (candidate.lastSuccessAt ?? 0) < replay.createdAt) owed++;
     }
+    if (owed > most) return true;
   }
-  return owed;
+  return false;
 }

@@ -86,7 +86,9 @@ export class Run {
   private async send({ candidates, removed, cursorAfter }: CandidateBatch, pace: Pace): Promise<boolean> {
     const { shift, replay } = this;
     const { clock, log, registry } = shift;
-    let checkedAt = candidates[0]?.lastSuccessAt === undefined ? Number.NEGATIVE_INFINITY : clock.now();
+    // A scan says what is delivered, but it reads ahead, so its word is fresh only at full speed.
+    const fresh = candidates[0]?.lastSuccessAt !== undefined && replay.rateLimit === undefined;
+    let checkedAt = fresh ? clock.now() : Number.NEGATIVE_INFINITY;
     let checkedTo = candidates.length;
     let next = 0;
     do {

@@ -3,13 +3,14 @@ import type { Shift } from '../deps.ts';
 import { beginShift } from '../shift.ts';
 import { END, Run } from './run.ts';
 
-/** Each holds a batch in memory. Replays of listed ids have as many places of their own, so they wait for no long one. */
-const MOST_AT_ONCE = 32;
+/** Every run holds a batch in memory. */
+const MOST_AT_ONCE = 64;
+const MOST_OF_A_TENANT = 16;
 
 /** Keeps a `Run` going for each replay that has something left to hand over, oldest first, until the shift ends. */
 export async function runReplays(shift: Shift, troubles: Map<string, string>): Promise<void> {
   const { registry, signal } = shift;
-  const active = new Map<string, { listed: boolean; stop: AbortController; ended: Promise<void> }>();
+  const active = new Map<string, { replay: Replay; stop: AbortController; ended: Promise<void> }>();
 
   function review(): void {
     for (const [id, { stop }] of active) if (signal.aborted || registry.isReplayCancelled(id)) stop.abort();
@@ -18,14 +19,16 @@ export async function runReplays(shift: Shift, troubles: Map<string, string>): P
   }
 
   function start(replay: Replay): void {
-    const listed = replay.deliveryIds !== undefined;
-    if ([...active.values()].filter((run) => run.listed === listed).length >= MOST_AT_ONCE) return;
+    // Replays of listed ids have places of their own, so that they wait for no long one.
+    const rivals = [...active.values()].filter((run) => !run.replay.deliveryIds === !replay.deliveryIds);
+    const ofTenant = rivals.filter((run) => run.replay.tenant === replay.tenant);
+    if (rivals.length >= MOST_AT_ONCE || ofTenant.length >= MOST_OF_A_TENANT) return;
     const stop = new AbortController();
     const ended = new Run(beginShift(shift, stop.signal, troubles), replay).toEnd().then(() => {
       active.delete(replay.id);
       review();
     });
-    active.set(replay.id, { listed, stop, ended });
+    active.set(replay.id, { replay, stop, ended });
   }
 
   const stopListening = registry.onChange(review);

@@ -22,7 +22,12 @@ export async function markCancelled(shift: Shift): Promise<void> {
   const { rules } = shift.registry;
   while ((await nextWork(shift, () => rules.chores())).length > 0) {
     await shift.persist('mark cancelled deliveries in history', async () => {
-      const chores = rules.chores().slice(0, CHORES_A_ROUND);
+      // Someone is waiting for a cancellation, and nobody for a deletion.
+      const rank = ({ kind }: Chore) => Number(kind === 'deletion');
+      const chores = rules
+        .chores()
+        .sort((a, b) => rank(a) - rank(b))
+        .slice(0, CHORES_A_ROUND);
       await recorded(shift);
       for (const chore of chores) await mark(shift, chore);
       // `done` promises that the lists show it.

@@ -1,0 +1,3 @@
+import { describeOperating } from './operating.ts';
+
+describeOperating('kafka');
