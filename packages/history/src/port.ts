@@ -31,6 +31,11 @@ export interface History extends Checked {
 
   /** Resolves once the facts are stored and can be read. Safe to repeat. */
   record(facts: readonly Fact[]): Promise<void>;
+  /**
+   * The same for values of the attempts topic, which the embedded store decodes away from this thread. Facts of events
+   * published up to `holdUpTo` are handed back unstored. Rejects, storing nothing, when a value has a newer format.
+   */
+  recordBundles(values: readonly Buffer[], holdUpTo?: number): Promise<Recorded>;
 
   deliveries(filter: DeliveryFilter, page: PageRequest): Promise<Page<DeliveryRow>>;
   delivery(id: string): Promise<DeliveryDetail | undefined>;
@@ -92,10 +97,17 @@ export interface HistoryOptions {
 }
 
 export interface Retention {
-  /** Of events' bodies and receivers' answers. 30 days by default. */
+  /** Of events' bodies, and of attempts' headers and answers. 30 days by default. */
   bodiesMs: number;
   /** Of everything else. 396 days (13 months) by default. */
   rowsMs: number;
+}
+
+export interface Recorded {
+  stored: number;
+  /** Values that Hookline did not write, which were passed over. */
+  foreign: number;
+  held: Fact[];
 }
 
 export interface PageRequest {
@@ -135,7 +147,7 @@ export interface DeliveryRow extends DeliveryRef {
   deliveredAt: number | null;
 }
 
-/** `response` has empty headers and body once they have expired. With `dataOnly` the request's body was `dataOf(body)`. */
+/** Both sets of headers and the answer's body are empty once they have expired. With `dataOnly` the request's body was `dataOf(body)`. */
 export type AttemptRow = Attempt & { replayId?: string };
 
 export interface DeliveryDetail extends DeliveryRow {

@@ -1,0 +1,2 @@
+export type { RecorderDeps } from './deps.ts';
+export { recorderGroup, startRecorder } from './recorder.ts';
