@@ -8,7 +8,10 @@ import { build } from 'esbuild';
 const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 await build({
-  entryPoints: { hookline: fromRoot('packages/cli/src/main.ts') },
+  entryPoints: {
+    hookline: fromRoot('packages/cli/src/main.ts'),
+    'history-engine': fromRoot('packages/history/src/clickhouse/embedded/history-engine.ts'),
+  },
   outdir: fromRoot('dist'),
   bundle: true,
   splitting: true,

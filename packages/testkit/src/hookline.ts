@@ -14,7 +14,8 @@ const START_LIMIT_MS = 50_000;
  * allowed. Call `close()` when done.
  *
  * - `log`: `embedded`, or `kafka` for the broker in `HOOKLINE_TEST_KAFKA`.
- * - `env`: settings by their full names, such as `HOOKLINE_RETRY_SCHEDULE`. An empty one is unset.
+ * - `env`: settings by their full names, such as `HOOKLINE_RETRY_SCHEDULE`. An empty one is unset. The address is
+ *   read from the log, so its level and format must stay as they are.
  * - `until`: resolves once it is `ready`, or as soon as it is `listening`.
  *
  * A start that fails rejects with an error that has the program's `exitCode` and `output`.
@@ -35,7 +36,7 @@ export async function startHookline({ log = 'embedded', env = {}, until = 'ready
     ...env,
   };
   const outputs = [];
-  let serving;
+  let serving = null;
 
   const hookline = {
     /** The settings in force. */
@@ -87,7 +88,7 @@ export async function startHookline({ log = 'embedded', env = {}, until = 'ready
     serving = spawnHookline(['serve'], { env: settings, cwd: home });
     outputs.push(serving.output);
     hookline.pid = serving.pid;
-    hookline.url = await addressWhen(wanted, serving, settings.HOOKLINE_DATA_DIR);
+    hookline.url = await addressWhen(wanted, serving);
     settings.HOOKLINE_PORT = new URL(hookline.url).port;
     hookline.key = settings.HOOKLINE_API_KEY || readIfThere(join(settings.HOOKLINE_DATA_DIR, 'api-key'))?.trim();
     hookline.api = hookline.as(hookline.key);
@@ -100,11 +101,11 @@ export async function startHookline({ log = 'embedded', env = {}, until = 'ready
   return hookline;
 }
 
-async function addressWhen(wanted, serving, dataDir) {
+async function addressWhen(wanted, serving) {
   const deadline = Date.now() + START_LIMIT_MS;
   while (serving.running() && Date.now() < deadline) {
-    const { pid, url } = JSON.parse(readIfThere(join(dataDir, 'server.json')) || '{}');
-    if (pid === serving.pid && (wanted === 'listening' || (await isReady(url)))) return url;
+    const [, url] = /"url":"([^"]+)".*"msg":"listening"/.exec(serving.stdout()) ?? [];
+    if (url && (wanted === 'listening' || (await isReady(url)))) return url;
     await delay(50);
   }
   const { code } = await serving.signal('SIGKILL');
