@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { createGuard, createSender, parseAllowNetworks } from '@hookline/sender';
 import { startReceiver } from './receiver.ts';
 
@@ -22,6 +22,21 @@ export function useSending() {
       const post = (url, more = {}) =>
         sender.send({ url, tenant: 'default', headers: {}, body: Buffer.from('{}'), ...more });
       return { ...sender, post };
+    },
+
+    /** A `CONNECT` proxy that tunnels to loopback ports only, or answers with the status line `refusal`. */
+    async proxy({ refusal, ...options } = {}) {
+      const { server, port, sockets } = keep(await startReceiver(405, options));
+      const tunnels = [];
+      server.on('connect', ({ url, headers }, socket) => {
+        tunnels.push({ to: url, authorization: headers['proxy-authorization'] });
+        if (refusal) return socket.end(`HTTP/1.1 ${refusal}\r\n\r\n`);
+        socket.write('HTTP/1.1 200 Connection established\r\n\r\n');
+        const onward = connect(Number(url.split(':').at(-1)), '127.0.0.1');
+        socket.on('error', () => onward.destroy()).pipe(onward);
+        onward.on('error', () => socket.destroy()).pipe(socket);
+      });
+      return { tunnels, sockets, url: `${options.tls ? 'https' : 'http'}://us%40er:p%3Ass@proxy.test:${port}` };
     },
 
     /** A TCP server for answers that Node's HTTP server would not give. `onData` gets a count for each connection. */

@@ -1,29 +1,13 @@
-import { connect } from 'node:net';
 import { makeCertificate } from '@hookline/testkit/certificates';
 import { eventually } from '@hookline/testkit/eventually';
 import { useSending } from '@hookline/testkit/sending';
 
-const { sender, receiver, rawServer } = useSending();
+const { sender, receiver, rawServer, proxy: startProxy } = useSending();
 let tls: { key: string; cert: string };
 beforeAll(async () => {
   const { key, cert } = await makeCertificate({ name: 'Both', hosts: ['shop.test', 'proxy.test'] });
   tls = { key, cert };
 });
-
-/** Tunnels to loopback ports only. */
-async function startProxy({ refusal, ...options } = {}) {
-  const { server, port, sockets } = await receiver(405, options);
-  const tunnels = [];
-  server.on('connect', ({ url, headers }, socket) => {
-    tunnels.push({ to: url, authorization: headers['proxy-authorization'] });
-    if (refusal) return socket.end(`HTTP/1.1 ${refusal}\r\n\r\n`);
-    socket.write('HTTP/1.1 200 Connection established\r\n\r\n');
-    const onward = connect(Number(url.split(':').at(-1)), '127.0.0.1');
-    socket.on('error', () => onward.destroy()).pipe(onward);
-    onward.on('error', () => socket.destroy()).pipe(socket);
-  });
-  return { tunnels, sockets, url: `${options.tls ? 'https' : 'http'}://us%40er:p%3Ass@proxy.test:${port}` };
-}
 
 test.each([
   ['http', 'http'],
