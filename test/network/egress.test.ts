@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { makeCertificate } from '@hookline/testkit/certificates';
 import { startHookline } from '@hookline/testkit/hookline';
 import { startNameServer } from '@hookline/testkit/name-server';
-import { useSending } from '@hookline/testkit/sending';
+import { sendingKit } from '@hookline/testkit/sending';
 
-const { keep, proxy, receiver } = useSending();
+const { keep, proxy, receiver } = sendingKit();
 
 test("the program delivers through its proxy, name servers and extra authority, within a tenant's allowance", async () => {
   const { key, cert } = await makeCertificate({ name: 'Shop', hosts: ['shop.test'] });

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { limits } from '@hookline/core';
 import { eventually } from '@hookline/testkit/eventually';
-import { useSending } from '@hookline/testkit/sending';
+import { sendingKit } from '@hookline/testkit/sending';
 
-const { sender, receiver, rawServer } = useSending();
+const { sender, receiver, rawServer } = sendingKit();
 const OK = 'HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok';
 const answerTo = async (text) => sender().post((await rawServer((socket) => socket.write(text))).url);
 

@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { eventually } from '@hookline/testkit/eventually';
-import { useSending } from '@hookline/testkit/sending';
+import { sendingKit } from '@hookline/testkit/sending';
 import { capacityFor } from './capacity.ts';
 
-const { sender, receiver, rawServer } = useSending();
+const { sender, receiver, rawServer } = sendingKit();
 const OK = 'HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n';
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 

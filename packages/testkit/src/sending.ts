@@ -4,7 +4,7 @@ import { createGuard, createSender, parseAllowNetworks } from '@hookline/sender'
 import { startReceiver } from './receiver.ts';
 
 /** Senders and servers for one test file, all closed after each test. Every name resolves to 127.0.0.1 by default. */
-export function useSending() {
+export function sendingKit() {
   const opened = [];
   afterEach(() => Promise.all(opened.splice(0).map((thing) => thing.close())));
   const keep = (thing) => {

@@ -1,8 +1,8 @@
 import { makeCertificate } from '@hookline/testkit/certificates';
 import { eventually } from '@hookline/testkit/eventually';
-import { useSending } from '@hookline/testkit/sending';
+import { sendingKit } from '@hookline/testkit/sending';
 
-const { sender, receiver, rawServer, proxy: startProxy } = useSending();
+const { sender, receiver, rawServer, proxy: startProxy } = sendingKit();
 let tls: { key: string; cert: string };
 beforeAll(async () => {
   const { key, cert } = await makeCertificate({ name: 'Both', hosts: ['shop.test', 'proxy.test'] });

@@ -1,9 +1,9 @@
 import { eventually } from '@hookline/testkit/eventually';
-import { useSending } from '@hookline/testkit/sending';
+import { sendingKit } from '@hookline/testkit/sending';
 import { Opening } from './opening.ts';
 import { inDialOrder, race } from './race.ts';
 
-const { sender, receiver } = useSending();
+const { sender, receiver } = sendingKit();
 
 test('a name whose first address is closed is delivered in the same attempt, whichever family that is', async () => {
   const { post } = sender({ resolver: async () => ['::1', '127.0.0.1'] });

@@ -1,7 +1,7 @@
 import { type Certificate, makeCertificate } from '@hookline/testkit/certificates';
-import { useSending } from '@hookline/testkit/sending';
+import { sendingKit } from '@hookline/testkit/sending';
 
-const { sender, receiver, rawServer } = useSending();
+const { sender, receiver, rawServer } = sendingKit();
 const hosts = ['shop.test', '127.0.0.1'];
 let root: Certificate;
 let intermediate: Certificate;

@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { eventually } from '@hookline/testkit/eventually';
 import { startNameServer } from '@hookline/testkit/name-server';
-import { useSending } from '@hookline/testkit/sending';
+import { sendingKit } from '@hookline/testkit/sending';
 import { createResolver } from './resolver.ts';
 
-const { sender, receiver, keep } = useSending();
+const { sender, receiver, keep } = sendingKit();
 
 async function setUp(zone, { hosts = '', resolvConf = '' } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'hookline-dns-'));
