@@ -1,6 +1,7 @@
 import { eventually } from '@hookline/testkit/eventually';
 import { startHookline } from '@hookline/testkit/hookline';
 import { Pool } from 'undici';
+import { childrenOf } from '../rig/machine.ts';
 
 const NDJSON = 'application/x-ndjson';
 const NEWLINE = Buffer.from('\n');
@@ -66,7 +67,7 @@ export const hookline = (name, { log, over = log === 'kafka' ? 'kafka' : 'http',
       ...publishing,
       server,
       metric,
-      pids: { sender: server.pid, ...(kafka?.pid && { store: kafka.pid }) },
+      pids: { sender: server.pid, clickhouse: childrenOf(server.pid)[0], ...(kafka?.pid && { store: kafka.pid }) },
       publish: publisher.publish,
       /** Resolves when the recorder has committed everything that the attempts topic holds. */
       recorded: () =>

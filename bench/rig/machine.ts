@@ -7,6 +7,9 @@ export const now = () => Number(process.hrtime.bigint()) / 1e6;
 
 const TICK_MS = 10;
 
+export const childrenOf = (pid) =>
+  (readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []).map(Number);
+
 export function cpuMsOf(pid) {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
   return (Number(fields[11]) + Number(fields[12])) * TICK_MS;
@@ -25,9 +28,11 @@ export function meterCpu(pids) {
   return () => Object.fromEntries(read().map(([name, ms]) => [name, ms - before[name]]));
 }
 
-/** `VmRSS` is the resident memory now, and `VmHWM` its peak. */
-export const memoryMbOf = (pid, field = 'VmHWM') =>
-  Math.round(Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(`${field}:\\s+(\\d+)`)[1]) / 1024);
+/** Of the process and its children, embedded ClickHouse being one. `VmRSS` is resident memory now, `VmHWM` its peak. */
+export function memoryMbOf(pid, field = 'VmHWM') {
+  const kbOf = (one) => Number(readFileSync(`/proc/${one}/status`, 'utf8').match(`${field}:\\s+(\\d+)`)[1]);
+  return Math.round([pid, ...childrenOf(pid)].reduce((sum, one) => sum + kbOf(one), 0) / 1024);
+}
 
 export const bytesUnder = (dir) =>
   readdirSync(dir, { recursive: true, withFileTypes: true })

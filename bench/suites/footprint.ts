@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { runHookline } from '@hookline/testkit/hookline-process';
 import { embedded, onKafka } from '../contenders/hookline.ts';
-import { bytesUnder, cpuMsOf, memoryMbOf, now } from '../rig/machine.ts';
+import { bytesUnder, childrenOf, cpuMsOf, memoryMbOf, now } from '../rig/machine.ts';
 import { percentile, printTable, round } from '../rig/report.ts';
 import { burst, warmBurst, withSender } from '../rig/runs.ts';
 import { tenants } from '../rig/workload.ts';
@@ -32,12 +32,13 @@ export async function footprint(rig) {
       await burst(rig, sender, all, count);
       const ready = await restartSeconds(sender);
       await delay(IDLE_MS);
-      const before = cpuMsOf(server.pid);
+      const cpuMs = () => [server.pid, ...childrenOf(server.pid)].reduce((sum, pid) => sum + cpuMsOf(pid), 0);
+      const before = cpuMs();
       await delay(IDLE_MS);
       rows.push({
         sender: contender.name,
         'ready, s': ready,
-        'idle, % of a core': round((100 * (cpuMsOf(server.pid) - before)) / IDLE_MS, 1),
+        'idle, % of a core': round((100 * (cpuMs() - before)) / IDLE_MS, 1),
         'idle MB': memoryMbOf(server.pid, 'VmRSS'),
         'history, bytes a delivery': round(bytesUnder(join(server.dataDir, 'history')) / count),
         '--help, ms': round(percentile(helps, 0.5)),

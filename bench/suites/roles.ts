@@ -15,9 +15,10 @@ function split(rig, title, rolesByName) {
       for (const [name, roles] of Object.entries(rolesByName))
         others[name] = await sender.server.join({ env: { HOOKLINE_ROLES: roles } });
       await delay(REBALANCE_MS);
-      const { sender: recorder, store: broker } = sender.pids;
+      const { sender: recorder, clickhouse, store: broker } = sender.pids;
       sender.pids = {
         recorder,
+        clickhouse,
         ...(broker && { broker }),
         ...Object.fromEntries(Object.entries(others).map(([name, { pid }]) => [name, pid])),
       };

@@ -129,7 +129,7 @@ export function describeDelivery(log, { publishLines, inspect }) {
       /302.*\/elsewhere/,
     ],
     ['gone', 410, { status: 'gone', attemptCount: 1 }, /410/],
-    ['silent', 'hang', { status: 'retrying', lastAttemptCode: 'WEBHOOK_TIMEOUT' }, /2 s/],
+    ['silent', 'hang', { status: 'retrying', lastAttemptCode: 'WEBHOOK_TIMEOUT' }, /after 2s/],
   ])('the answer of the %s receiver is stored and explained', async (name, answer, expected, reason) => {
     const created = await webhook(name, answer);
     await publish(name);

@@ -12,6 +12,8 @@ import type { Outbox } from './settling/outbox.ts';
 import { Settler } from './settling/settler.ts';
 import { isInsistent, isOvertaken, verdictOn } from './verdict.ts';
 
+const SHORTAGE_NOTICE_MS = 10 * SECOND;
+
 /** The way of one delivery through the dispatcher: admitted to its webhook's line, started, answered, settled. */
 export class Courier {
   readonly lines: Lines;
@@ -21,6 +23,7 @@ export class Courier {
   private readonly metrics: DispatcherMetrics;
   private readonly settler: Settler;
   private readonly health: Health;
+  private shortage: { trouble: string; until: number } | undefined;
   /** Set by `drain`, and called when the last job has been settled. */
   private onDrained: (() => void) | undefined;
 
@@ -40,6 +43,10 @@ export class Courier {
       else this.lines.enqueue(line, job);
       onReady();
     });
+  }
+
+  trouble(): string | undefined {
+    return this.shortage && this.deps.clock.now() < this.shortage.until ? this.shortage.trouble : undefined;
   }
 
   admit(delivery: Delivery, ticket: Ticket, now: number): void {
@@ -109,8 +116,7 @@ export class Courier {
     this.lines.active--;
     const now = this.deps.clock.now();
     if ('shortage' in attempt) {
-      this.metrics.shortages++;
-      this.deps.logger.debug({ webhookId: delivery.webhookId }, `putting off a request: ${attempt.shortage}`);
+      this.noteShortage(attempt.shortage, now);
       line.ended(delivery, now);
       this.settler.park(job, now, now + 2 * SHORTEST_WAIT_MS);
     } else {
@@ -120,6 +126,13 @@ export class Courier {
     }
     this.release(line, job);
     this.lines.wake(line);
+  }
+
+  private noteShortage(reason: string, now: number): void {
+    this.metrics.shortages++;
+    if (this.trouble() !== undefined) return;
+    this.shortage = { trouble: `requests are being put off: ${reason}`, until: now + SHORTAGE_NOTICE_MS };
+    this.deps.logger.warn({}, this.shortage.trouble);
   }
 
   /** For a job that leaves its line without having had its turn. */

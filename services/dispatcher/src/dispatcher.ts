@@ -94,7 +94,7 @@ export function startDispatcher(deps: DispatcherDeps): Service {
   }
 
   return {
-    trouble: () => reader.trouble() ?? outbox.trouble,
+    trouble: () => reader.trouble() ?? outbox.trouble ?? courier.trouble(),
     async stop() {
       stopping = true;
       health.stop();
