@@ -1,7 +1,7 @@
-import { decodeInvalidRecord, type InvalidRecord, limits } from '@hookline/core';
+import { decodeInvalidRecord, limits } from '@hookline/core';
 import type { LogRecord } from '@hookline/log';
 import type { DlqRange } from '@hookline/registry';
-import { pageOfRange, resolveRange } from '@hookline/replays';
+import { pageOfRange, resolveRange, ruleOn } from '@hookline/replays';
 import type * as wire from '@hookline/wire';
 import type { Context, SomeHandlers } from '../http/call.ts';
 import { shownFilter, timeText } from '../http/shown.ts';
@@ -11,6 +11,9 @@ import { eventsWriter } from './events-writer.ts';
 const REASONS_COUNTED = 1000;
 const REASONS_SHOWN = 10;
 
+const isFrom = (topic: string | undefined, record: LogRecord) =>
+  topic === undefined || decodeInvalidRecord(record).origin.topic === topic;
+
 function shownInvalid(record: LogRecord, partition: number): wire.InvalidRecord {
   const { reason, origin, truncated, value } = decodeInvalidRecord(record);
   const preview = value?.toString('utf8', 0, limits.storedBodyBytes) ?? null;
@@ -19,23 +22,30 @@ function shownInvalid(record: LogRecord, partition: number): wire.InvalidRecord 
 }
 
 export function invalidRecordHandlers(context: Context) {
-  const { log, topics, audit, reread } = context;
+  const { log, topics, registry, audit, reread } = context;
   const write = eventsWriter(context);
 
-  async function* batchesOf(range: DlqRange, source: string | undefined): AsyncIterable<InvalidRecord[]> {
+  async function* batchesOf(range: DlqRange, source: string | undefined): AsyncIterable<LogRecord[]> {
     for (const { partition, from, to } of await resolveRange(log, topics.invalid, range)) {
       for await (const { records } of log.read({ topic: topics.invalid, partition }, from, to)) {
-        yield records.map(decodeInvalidRecord).filter(({ origin }) => origin.topic === (source ?? origin.topic));
+        yield records.filter((record) => isFrom(source, record));
       }
     }
   }
 
+  /** Publishing gives an event a new time, which would take it out of the rules that were made since its first. */
+  async function readAgain(record: LogRecord): Promise<{ ok: true; body: Buffer } | { ok: false; reason: string }> {
+    const read = await reread(decodeInvalidRecord(record));
+    if (!read.ok) return read;
+    const rule = ruleOn(registry, { ...read, eventId: read.id, webhookId: '', createdAt: record.timestamp });
+    return rule ? { ok: false, reason: `the event was ${rule.erases ? 'erased' : 'cancelled'}` } : read;
+  }
+
   return {
     listInvalid: ({ query: { topic, limit, cursor, ...range } }) =>
-      pageOfRange(log, topics.invalid, { range, limit, cursor }, (record, partition) => {
-        const shown = shownInvalid(record, partition);
-        return shown.origin.topic === (topic ?? shown.origin.topic) ? shown : undefined;
-      }),
+      pageOfRange(log, topics.invalid, { range, limit, cursor }, (record, partition) =>
+        isFrom(topic, record) ? shownInvalid(record, partition) : undefined,
+      ),
 
     /** A record is read again into the same bytes each time, so asking twice makes no second delivery. */
     async republishInvalid({ access, body: { dryRun, ...asked } }) {
@@ -44,7 +54,7 @@ export function invalidRecordHandlers(context: Context) {
       for await (const records of batchesOf(asked, asked.topic)) {
         const bodies: Buffer[] = [];
         for (const record of records) {
-          const read = await reread(record);
+          const read = await readAgain(record);
           if (read.ok) bodies.push(read.body);
           else if (reasons.size < REASONS_COUNTED || reasons.has(read.reason)) {
             reasons.set(read.reason, (reasons.get(read.reason) ?? 0) + 1);
