@@ -28,7 +28,7 @@ afterAll(() => Promise.all([...replayers, hookline, clickhouse, receiver].map((o
 test('of two replayers one runs a replay, and the other takes over when it stops', async () => {
   const first = await startReplayer();
   const scene = await openScene(hookline, receiver);
-  const [ids, second] = await Promise.all([scene.outage(60), startReplayer()]);
+  const [ids, second] = await Promise.all([scene.outage(100), startReplayer()]);
   const replay = await hookline.api.post('replays', { filter: { tenant: scene.tenant }, rateLimit: 25 });
   await slowly(() => scene.accepted().length >= 10);
   const handedOver = async ({ api }) => Number(/fate="replayed"} (\d+)/.exec(await api.get('/metrics'))?.[1] ?? 0);
@@ -36,7 +36,7 @@ test('of two replayers one runs a replay, and the other takes over when it stops
   expect(counts.filter((count) => count > 0)).toHaveLength(1);
   const [runner, successor] = counts[0] > 0 ? [first, second] : [second, first];
   await runner.stop();
-  expect(await scene.ended('replays', replay)).toMatchObject({ state: 'done', replayed: 60 });
+  expect(await scene.ended('replays', replay)).toMatchObject({ state: 'done', replayed: 100 });
   expect(await handedOver(successor)).toBeGreaterThan(0);
   expect(scene.accepted()).toEqual(ids);
 });

@@ -1,4 +1,4 @@
-import { type Cancellation, type Config, cancellationOf, type Delivery, type DeliveryRef, refOf } from '@hookline/core';
+import { type Cancellation, type Config, cancellationOf, type Delivery, type DeliveryRef } from '@hookline/core';
 import type { Replay } from '@hookline/registry';
 import type { Candidate } from './candidates.ts';
 
@@ -16,6 +16,7 @@ export function fateOf(config: Config, replay: Replay, candidate: Candidate): Fa
   const force = replay.deliveryIds !== undefined || (stopped && replay.filter?.status?.includes('cancelled') === true);
   const run = { id: replay.id, at: replay.createdAt, force };
   if (stopped && ruleOn(config, { ...candidate, replay: run })) return 'excluded';
-  if (candidate.body === null) return 'expired';
-  return { ...refOf(candidate), body: candidate.body, attempt: 1, hop: 0, replay: run };
+  const { id, webhookId, tenant, eventId, event, createdAt, body } = candidate;
+  if (body === null) return 'expired';
+  return { id, webhookId, tenant, eventId, event, createdAt, body, attempt: 1, hop: 0, replay: run };
 }

@@ -27,7 +27,7 @@ export async function* historyCandidates(
     const done = batch.deliveries.findIndex(({ id }) => id === resume.after) + 1;
     const candidates = batch.deliveries
       .slice(done)
-      .map((row) => ({ ...row, again: replay.deliveryIds !== undefined || row.status === 'delivered' }));
+      .map((row) => Object.assign(row, { again: replay.deliveryIds !== undefined || row.status === 'delivered' }));
     const start = before;
     const placeAfter = (count: number): Cursor =>
       count === candidates.length

@@ -24,7 +24,7 @@ export interface DataKey {
 export const wrongMasterKey = () =>
   new HooklineError(
     'WRONG_MASTER_KEY',
-    'HOOKLINE_MASTER_KEY is not the key that the stored secrets were encrypted with: set that key, or name it in HOOKLINE_PREVIOUS_MASTER_KEY to change to this one',
+    'HOOKLINE_MASTER_KEY is not the key that the stored secrets were encrypted with: set that key, or name it in HOOKLINE_PREVIOUS_MASTER_KEYS to change to this one',
   );
 
 const fingerprintOf = (key: Buffer) => createHmac('sha256', key).update('hookline').digest('hex').slice(0, 16);

@@ -43,7 +43,7 @@ export async function* dlqCandidates(
         for (const record of records) {
           const letter = letterMatching(record, filter);
           const fresh = letter !== undefined && seen.add(nameOf(letter));
-          if (record.offset >= resumeAt) batch.add(record.offset, fresh ? { ...letter, again } : undefined);
+          if (record.offset >= resumeAt) batch.add(record.offset, fresh ? Object.assign(letter, { again }) : undefined);
         }
         if (!batch.full) continue;
         yield batch.close(passes);
