@@ -56,3 +56,11 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is down or not ready."
           action: Its /readyz and its log say what is wrong.
+
+      - alert: HooklineSourceStuck
+        expr: min by (topic) (hookline_source_up) == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: The source {{ $labels.topic }} is not being read.
+          action: The router's log says what it waits for, such as the topic, a right or the schema registry.

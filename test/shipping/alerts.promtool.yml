@@ -20,10 +20,12 @@ tests:
         values: 1x20 0+60x20
       - series: hookline_ready{instance="a"}
         values: 1x20 0x20
+      - series: hookline_source_up{topic="orders"}
+        values: 1x20 0x20
     promql_expr_test:
       - expr: count(ALERTS)
         eval_time: 20m
         exp_samples: []
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 40m
-        exp_samples: [{ labels: "{}", value: 7 }]
+        exp_samples: [{ labels: "{}", value: 8 }]

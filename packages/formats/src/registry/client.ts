@@ -1,4 +1,5 @@
 import { HooklineError, messageOf, SECOND, splitCredentials } from '@hookline/core';
+import { SchemaRegistry } from '@kafkajs/confluent-schema-registry';
 import { z } from 'zod';
 import type { Schema } from '../schema.ts';
 
@@ -21,6 +22,35 @@ type Registered = z.infer<typeof Registered>;
 /** The registry's own word that a subject, version or schema does not exist. A bare 404 may be a wrong URL of ours. */
 const Absent = z.object({ error_code: z.literal([40401, 40402, 40403]) });
 
+interface Answer {
+  status(): number;
+  data(): unknown;
+  /** Set when no answer came. */
+  error(): NodeJS.ErrnoException | null;
+}
+
+/**
+ * One GET through the library's HTTP client, since its public calls compile schemas their own way and cannot ask by GUID.
+ * Its errors drop the registry's `error_code`, so a failed answer is taken where it asks whether to retry. It never
+ * does: the partition asks again.
+ */
+function ask(host: string, path: string, headers: object): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const validateRetry = (answer: unknown) => {
+      resolve(answer as Answer);
+      return false;
+    };
+    const { api } = new SchemaRegistry({
+      host,
+      clientId: 'hookline',
+      retry: { retries: 1, validateRetry },
+    }) as unknown as {
+      api: { Schema: { find(request: object): Promise<Answer> } };
+    };
+    api.Schema.find({ path, headers, timeout: TIMEOUT_MS }).then(resolve, reject);
+  });
+}
+
 /**
  * Looks schemas up by id or GUID. `undefined` means that the registry does not have the schema or one that it refers
  * to; every other trouble is a rejection, since it says nothing about the record.
@@ -37,11 +67,9 @@ export function registryClient(settings: RegistrySettings): (id: number | string
   const trouble = (what: string) => new HooklineError('SCHEMA_REGISTRY', `the schema registry at ${base} ${what}`);
 
   async function get(path: string): Promise<Registered | undefined> {
-    const response = await fetch(base + path, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error) => {
-      throw trouble(`cannot be reached: ${error.cause?.code ?? messageOf(error.cause ?? error)}`);
-    });
-    const { status } = response;
-    const body = await response.json().catch(() => undefined);
+    const answer = await ask(base, path, headers);
+    const [status, body, error] = [answer.status(), answer.data(), answer.error()];
+    if (error) throw trouble(`cannot be reached: ${error.code ?? messageOf(error)}`);
     if (status === 404 && Absent.safeParse(body).success) return undefined;
     if (status === 401 || status === 403) throw trouble(`refused Hookline's credentials (${status})`);
     const registered = Registered.safeParse(body);
