@@ -118,6 +118,7 @@ describe('the delivery log', () => {
     expect(await found('event=sms.*')).toEqual([gone]);
     expect(await found(`eventId=${dead.eventId}`)).toEqual([dead]);
     expect(await found(`from=${inNairobi}`)).toEqual([dead]);
+    expect(await found('from=0001-01-01&to=9999-12-31')).toEqual([dead, gone]);
     expect(await found(`to=${dead.createdAt}`)).toEqual([gone]);
     expect(await found(`from=${gone.createdAt.slice(0, 10)}`)).toEqual([dead, gone]);
   });

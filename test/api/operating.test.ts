@@ -35,6 +35,7 @@ test.each([
   ['replays', {}, 'filter'],
   ['replays', { filter: { tenants: 'a' } }, 'filter.tenants'],
   ['replays', { dlq: { fromOffset: null } }, 'dlq.fromOffset'],
+  ['replays', { dlq: { toOffset: { toString: 1 } } }, 'dlq.toOffset'],
   ['replays', { dlq: { partition: 7 } }, 'partition'],
   ['replays', { filter: {}, dryrun: true }, 'dryrun'],
   ['holds', { webhookId: 'wh_1' }, 'webhookId'],

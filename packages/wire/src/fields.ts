@@ -22,7 +22,7 @@ export const Pattern = checkedText(
 /** A whole number in a query string. */
 export const queryInteger = (min: number, max = Number.MAX_SAFE_INTEGER) =>
   z.preprocess(
-    (given: number | string) => (/^-?\d+$/.test(String(given)) ? Number(given) : given),
+    (given: number | string) => (typeof given === 'string' && /^-?\d+$/.test(given) ? Number(given) : given),
     z.int().min(min).max(max),
   );
 

@@ -14,7 +14,7 @@ export function parseInstant(text: string): number | string {
   const local = `${date}T${clock ?? '00:00'}${seconds}.${fraction.padEnd(3, '0').slice(0, 3)}`;
   const at = Date.parse(sign ? `${local}${sign === '-' ? '-' : '+'}${hours}:${minutes}` : `${local}Z`);
   // `Date` rolls 30 February over into March, so the date must read back as it was written.
-  const exists = !Number.isNaN(at) && new Date(`${date}Z`).toJSON()?.slice(0, 10) === date;
+  const exists = !Number.isNaN(at) && new Date(`${date}T00:00Z`).toJSON()?.slice(0, 10) === date;
   return exists ? at : 'is not a date or time that exists';
 }
 

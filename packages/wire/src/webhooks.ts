@@ -47,7 +47,7 @@ const settings = {
     .trim()
     .min(1)
     .max(4096)
-    .regex(/^\P{Cc}*$/u, 'must not hold control characters')
+    .refine((url) => !/\p{Cc}/u.test(url), 'must not hold control characters')
     .describe('Credentials in it are sent as Basic authentication.'),
   events: z.array(Pattern).min(1).max(1000).describe('`*` (the default), exact types, or prefixes such as `sms.*`.'),
   description: Description,

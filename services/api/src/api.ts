@@ -57,7 +57,10 @@ export async function startApi(deps: ApiDeps): Promise<Api> {
   };
 
   const sendProblem = problemSender(deps.logger);
-  const app = Fastify({ routerOptions: { maxParamLength: LONGEST_PARAMETER }, frameworkErrors: sendProblem });
+  const app = Fastify({
+    routerOptions: { maxParamLength: LONGEST_PARAMETER, ignoreTrailingSlash: true },
+    frameworkErrors: sendProblem,
+  });
   app.setErrorHandler(sendProblem);
   serveRoutes(app, handlers, { ...deps, authenticate: authenticator(deps) });
   let document: object | undefined;

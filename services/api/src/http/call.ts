@@ -25,7 +25,7 @@ export interface Call<R extends Route> {
 /** An answer of any length, made as the client takes it. */
 export interface Download {
   type: string;
-  chunks: AsyncIterable<string> | Iterable<string>;
+  chunks: AsyncIterable<string>;
 }
 
 type Result<R extends Route> = R extends { streams: unknown } ? Download : AnswerOf<R>;

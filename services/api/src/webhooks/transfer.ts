@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DEFAULT_TENANT, type Webhook } from '@hookline/core';
 import { type NewWebhook as Imported, Refusal } from '@hookline/registry';
 import { MAX_PAGE_SIZE, NDJSON, WebhookLine } from '@hookline/wire';
@@ -40,12 +41,14 @@ export function transferHandlers({ registry, guard, audit }: Context) {
     return { webhooks, lines };
   }
 
-  function* exported(tenant: string | undefined, show: (webhook: Webhook) => object) {
+  /** A fast client never makes it wait, so it gives the event loop a turn between pages. */
+  async function* exported(tenant: string | undefined, show: (webhook: Webhook) => object) {
     let cursor: string | undefined;
     do {
       const page = registry.webhooks.list({ tenant, limit: MAX_PAGE_SIZE, cursor });
       yield page.data.map((webhook) => `${JSON.stringify(show(webhook))}\n`).join('');
       cursor = page.nextCursor ?? undefined;
+      await nextTurn();
     } while (cursor);
   }
 
