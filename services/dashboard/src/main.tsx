@@ -5,6 +5,7 @@ import { BrowserRouter } from 'react-router';
 import { signInFromLink } from './session/key.ts';
 import { Session } from './session/session.tsx';
 import { Shell } from './shell/shell.tsx';
+import { DialogHost } from './ui/dialog.tsx';
 
 signInFromLink();
 // A link that is pasted into an open tab changes only the fragment, and loads nothing.
@@ -14,7 +15,9 @@ createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <BrowserRouter useTransitions={false}>
       <Session>
-        <Shell />
+        <DialogHost>
+          <Shell />
+        </DialogHost>
       </Session>
     </BrowserRouter>
   </StrictMode>,

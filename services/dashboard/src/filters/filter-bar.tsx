@@ -26,7 +26,7 @@ export function FilterBar({
 }
 
 export function TypeFilter({ filters: { values, set } }: { filters: Filters<'event'> }) {
-  return <TextFilter label="Type, or sms.*" icon={Tag} value={values.event} onChange={(event) => set({ event })} />;
+  return <TextFilter label="Type" icon={Tag} value={values.event} onChange={(event) => set({ event })} />;
 }
 
 export function TenantFilter({ filters: { values, set } }: { filters: Filters<'tenant'> }) {

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId, useState } from 'react';
-import { createPortal } from 'react-dom';
+import { type ComponentProps, createContext, type ReactNode, use, useId, useState } from 'react';
+import { useLocation } from 'react-router';
 import { Button, IconButton } from './button.tsx';
 import './dialog.css';
 
@@ -21,15 +21,14 @@ function showModal(dialog: HTMLDialogElement) {
 
 export function Dialog({ title, onClose, children }: Closable & { title: string; children: ReactNode }) {
   const titleId = useId();
-  return createPortal(
+  return (
     <dialog ref={showModal} aria-labelledby={titleId} onCancel={onClose}>
       <div className="dialog-title">
         <h2 id={titleId}>{title}</h2>
-        <IconButton label="Close" icon={X} onClick={onClose} />
+        <IconButton label="Close the dialog" icon={X} onClick={onClose} />
       </div>
       <div className="stack">{children}</div>
-    </dialog>,
-    document.body,
+    </dialog>
   );
 }
 
@@ -37,16 +36,30 @@ export function DialogButtons({ children }: { children: ReactNode }) {
   return <div className="dialog-buttons">{children}</div>;
 }
 
-/** A button with the dialog that it opens. The dialog starts afresh each time. */
-export function DialogButton({
-  dialog,
-  ...button
-}: ComponentProps<typeof Button> & { dialog: (onClose: () => void) => ReactNode }) {
-  const [open, setOpen] = useState(false);
+const ShowDialog = createContext<(dialog: ReactNode) => void>(() => {});
+
+/**
+ * Holds the open dialog, so that it outlives its button: a replay's progress stays up when the failure that offered it
+ * is gone. Leaving the screen closes it.
+ */
+export function DialogHost({ children }: { children: ReactNode }) {
+  const { pathname } = useLocation();
+  const [open, setOpen] = useState<{ dialog: ReactNode; pathname: string }>();
+  if (open && open.pathname !== pathname) setOpen(undefined);
   return (
-    <>
-      <Button {...button} onClick={() => setOpen(true)} />
-      {open && dialog(() => setOpen(false))}
-    </>
+    <ShowDialog value={(dialog) => setOpen({ dialog, pathname })}>
+      {children}
+      {open?.dialog}
+    </ShowDialog>
   );
+}
+
+interface DialogButtonProps extends ComponentProps<typeof Button> {
+  /** Called on the click, so the dialog keeps what it was opened with. */
+  dialog: (onClose: () => void) => ReactNode;
+}
+
+export function DialogButton({ dialog, ...button }: DialogButtonProps) {
+  const show = use(ShowDialog);
+  return <Button {...button} onClick={() => show(dialog(() => show(null)))} />;
 }

@@ -58,7 +58,7 @@ interface FormDialogProps extends Closable, Pick<FormProps, 'onSubmit' | 'childr
 export function FormDialog({ title, submitLabel, action, dangerous, disabled, onClose, ...form }: FormDialogProps) {
   const buttons = (
     <DialogButtons>
-      <Button onClick={onClose}>Back</Button>
+      <Button onClick={onClose}>Close</Button>
       <Button type="submit" variant={dangerous ? 'danger' : 'primary'} disabled={disabled || action?.isPending}>
         {submitLabel}
       </Button>

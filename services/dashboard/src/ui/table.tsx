@@ -25,7 +25,7 @@ interface TableProps<Row> {
 
 /** A click anywhere on a row follows its `row-link`, which is also what the keyboard and screen readers get. */
 function followRowLink({ target, currentTarget }: MouseEvent) {
-  if ((target as Element).closest('a, button, input, label, dialog') || String(getSelection()) !== '') return;
+  if ((target as Element).closest('a, button, input, label') || String(getSelection()) !== '') return;
   currentTarget.querySelector<HTMLElement>('.row-link')?.click();
 }
 

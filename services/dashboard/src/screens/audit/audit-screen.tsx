@@ -5,8 +5,11 @@ import { FilterBar, TenantFilter } from '../../filters/filter-bar.tsx';
 import { TextFilter } from '../../filters/text-filter.tsx';
 import { useApiFilter, useFilters, WINDOW } from '../../filters/use-filters.ts';
 import { WindowFilter } from '../../filters/window-filter.tsx';
+import { Button } from '../../ui/button.tsx';
+import { Payload } from '../../ui/code.tsx';
+import { Dialog, DialogButton, DialogButtons } from '../../ui/dialog.tsx';
 import { List } from '../../ui/list.tsx';
-import { Card, Page } from '../../ui/page.tsx';
+import { Card, Facts, Page } from '../../ui/page.tsx';
 import { Empty, NoMatch } from '../../ui/states.tsx';
 import { type Column, Table, TwoLines } from '../../ui/table.tsx';
 import { TimeCell } from '../../ui/time.tsx';
@@ -14,27 +17,35 @@ import { TimeCell } from '../../ui/time.tsx';
 const COLUMNS: Column<AuditEntry>[] = [
   {
     name: 'Change',
-    grow: 30,
+    grow: 50,
     cell: ({ action, subject }) => (
       <TwoLines second={<code>{subject}</code>}>
         <strong>{action}</strong>
       </TwoLines>
     ),
   },
-  { name: 'Tenant', grow: 12, needs: 'medium', cell: ({ tenant }) => <span className="clip">{tenant}</span> },
-  {
-    name: 'Detail',
-    grow: 38,
-    needs: 'wide',
-    cell: ({ detail }) => (
-      <code className="clip soft" title={JSON.stringify(detail, null, 2)}>
-        {Object.keys(detail).length > 0 && JSON.stringify(detail)}
-      </code>
-    ),
-  },
-  { name: 'By key', grow: 20, cell: ({ keyId }) => <code className="clip">{keyId}</code> },
+  { name: 'Tenant', grow: 20, needs: 'medium', cell: ({ tenant }) => <span className="clip">{tenant}</span> },
+  { name: 'By key', grow: 30, needs: 'medium', cell: ({ keyId }) => <code className="clip">{keyId}</code> },
   { name: 'When', alignEnd: true, cell: ({ at }) => <TimeCell at={at} /> },
+  { name: 'Detail', heading: null, cell: (entry) => <DetailButton entry={entry} /> },
 ];
+
+function DetailButton({ entry: { action, subject, keyId, detail } }: { entry: AuditEntry }) {
+  const dialog = (close: () => void) => (
+    <Dialog title={action} onClose={close}>
+      <Facts facts={{ Subject: <code>{subject}</code>, 'By key': <code>{keyId}</code> }} />
+      <Payload title="Detail" text={JSON.stringify(detail)} />
+      <DialogButtons>
+        <Button onClick={close}>Close</Button>
+      </DialogButtons>
+    </Dialog>
+  );
+  return (
+    <DialogButton className="button quiet row-link" dialog={dialog}>
+      Detail…
+    </DialogButton>
+  );
+}
 
 export function AuditScreen() {
   const filters = useFilters(['subject', 'keyId', 'tenant', ...WINDOW]);

@@ -6,6 +6,7 @@ import { useApiFilter, useFilters } from '../../filters/use-filters.ts';
 import { useCan } from '../../session/access.ts';
 import { paths } from '../../shell/paths.ts';
 import { Button } from '../../ui/button.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
 import { List } from '../../ui/list.tsx';
 import { NoMatch } from '../../ui/states.tsx';
 import { FirstEvent } from '../events/first-event.tsx';
@@ -64,12 +65,9 @@ export function DeliveryLog({ webhook }: { webhook?: Webhook }) {
   );
 }
 
-function News({
-  arrived,
-  arrivedMore,
-  live,
-  showArrived,
-}: Omit<ReturnType<typeof useLiveDeliveries>, 'list' | 'rows'>) {
+type NewsProps = Omit<ReturnType<typeof useLiveDeliveries>, 'list' | 'rows'>;
+
+function News({ arrived, arrivedMore, live, showArrived }: NewsProps) {
   if (arrived > 0) {
     return (
       <Button className="button log-news" icon={ArrowUp} onClick={showArrived}>
@@ -85,25 +83,26 @@ function News({
   );
 }
 
-function ReplayButton({
-  filter,
-  selected,
-  onStarted,
-}: {
+interface ReplayButtonProps {
   filter: DeliveryFilter;
   selected: string[];
   onStarted: () => void;
-}) {
-  // Kept while the dialog is open, since the selection is cleared once the replay starts.
-  const [ids, setIds] = useState<string[]>();
-  const close = () => setIds(undefined);
+}
+
+function ReplayButton({ filter, selected, onStarted }: ReplayButtonProps) {
+  if (selected.length === 0) {
+    return (
+      <DialogButton icon={RotateCw} dialog={(close) => <ReplayMatchingDialog filter={filter} onClose={close} />}>
+        Replay matching…
+      </DialogButton>
+    );
+  }
+  const dialog = (close: () => void) => (
+    <ReplayDialog title="Replay the selection" target={{ ids: selected }} onStarted={onStarted} onClose={close} />
+  );
   return (
-    <>
-      <Button icon={RotateCw} variant={selected.length > 0 ? 'primary' : undefined} onClick={() => setIds(selected)}>
-        {selected.length > 0 ? `Replay ${selected.length} selected…` : 'Replay matching…'}
-      </Button>
-      {ids?.length === 0 && <ReplayMatchingDialog filter={filter} onClose={close} />}
-      {ids?.[0] && <ReplayDialog title="Replay the selection" target={{ ids }} onStarted={onStarted} onClose={close} />}
-    </>
+    <DialogButton variant="primary" icon={RotateCw} dialog={dialog}>
+      Replay {selected.length} selected…
+    </DialogButton>
   );
 }

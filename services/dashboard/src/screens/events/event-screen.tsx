@@ -62,9 +62,8 @@ function Version({ event, deliveries }: VersionProps) {
   return (
     <>
       <Card>
-        <div className="padded stack">
+        <div className="padded">
           <Facts facts={facts} />
-          <EventBody body={event.body} />
         </div>
       </Card>
       {deliveries.length > 0 && (
@@ -72,6 +71,7 @@ function Version({ event, deliveries }: VersionProps) {
           <DeliveryTable rows={deliveries} about="event" />
         </Card>
       )}
+      <EventBody body={event.body} />{' '}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { KeyScope } from '@hookline/wire';
-import { useState } from 'react';
+import { type PropsWithChildren, useState } from 'react';
 import { call } from '../../api/client.ts';
 import { useAction } from '../../api/hooks.ts';
 import { Button } from '../../ui/button.tsx';
@@ -64,7 +64,15 @@ export function PortalLinkDialog({ onClose }: Closable) {
       body: { expiresInSeconds: Number(lifetime) },
     }),
   );
-  if (create.data) return <ShownOnce title="Portal link" text={create.data.url} onClose={onClose} />;
+  if (create.data)
+    return (
+      <ShownOnce title="Portal link" text={create.data.url} onClose={onClose}>
+        <p className="soft">
+          Links are not listed among the keys. To end this one early, run{' '}
+          <code>hookline keys revoke {create.data.keyId}</code>
+        </p>
+      </ShownOnce>
+    );
   return (
     <FormDialog title="New portal link" submitLabel="Create" action={create} onSubmit={create.mutate} onClose={onClose}>
       <p className="soft">It opens this dashboard for one customer, who sees only their own webhooks and deliveries.</p>
@@ -76,11 +84,12 @@ export function PortalLinkDialog({ onClose }: Closable) {
   );
 }
 
-function ShownOnce({ title, text, onClose }: Closable & { title: string; text: string }) {
+function ShownOnce({ title, text, onClose, children }: PropsWithChildren<Closable & { title: string; text: string }>) {
   return (
     <Dialog title={`${title} created`} onClose={onClose}>
       <p>Copy it now. It is stored only as a hash, and cannot be shown again.</p>
       <Snippet title={title} text={text} />
+      {children}
       <DialogButtons>
         <Button variant="primary" onClick={onClose}>
           Done

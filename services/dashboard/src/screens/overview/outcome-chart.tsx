@@ -14,7 +14,8 @@ export const totalOf = (outcomes: Outcomes): number => Object.values(outcomes).r
 /** The smallest round number that is at least `count` and has a round half. */
 function axisTop(count: number): number {
   const magnitude = 10 ** Math.floor(Math.log10(Math.max(count, 1)));
-  return ([2, 4, 6, 8].find((step) => step * magnitude >= count) ?? 10) * magnitude;
+  const tops = [12, 16, 20, 24, 30, 40, 60, 80].map((tenths) => (tenths * magnitude) / 10);
+  return tops.find((top) => top >= count && top % 2 === 0) ?? 10 * magnitude;
 }
 
 export function Legend({ totals, last }: { totals: Outcomes; last: string }) {
@@ -43,7 +44,7 @@ export function OutcomeChart({ stats: { series, bucketMs, totals } }: { stats: S
   const labelStyle = labelEvery * bucketMs >= DAY ? 'day' : 'clock';
   const total = totalOf(totals);
   return (
-    <div className="chart small" role="img" aria-label={`${countDeliveries(total)} by the time of their event`}>
+    <figure className="chart small" aria-label={`${countDeliveries(total)} by the time of their event`}>
       <div className="chart-axis soft numeric">
         {[top, top / 2, 0].map((count) => (
           <span key={count}>{formatCompact(count)}</span>
@@ -82,6 +83,6 @@ export function OutcomeChart({ stats: { series, bucketMs, totals } }: { stats: S
           );
         })}
       </div>
-    </div>
+    </figure>
   );
 }

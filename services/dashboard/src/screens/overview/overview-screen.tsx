@@ -34,11 +34,10 @@ export function OverviewScreen() {
     placeholderData: keepPreviousData,
   });
   const status = useStatus();
-  const noWebhooks =
-    useApi('GET /api/v1/webhooks', { query: { limit: 1 } }, { gcTime: 0, staleTime: 'static' }).data?.data.length === 0;
+  const anyWebhook = useApi('GET /api/v1/webhooks', { query: { limit: 1 } }, { refetchInterval: EVERY.while });
   const seesTopics = useCan()('oversee');
 
-  if (noWebhooks) {
+  if (anyWebhook.data?.data.length === 0) {
     return (
       <Page title="Overview" actions={<CreateWebhookButton />}>
         <Card>

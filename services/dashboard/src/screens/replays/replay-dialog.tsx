@@ -67,7 +67,7 @@ function Started({ replay, onClose }: Closable & { replay: Replay }) {
       <ReplayProgress replay={data ?? replay} />
       <p className="soft">It carries on when you close this.</p>
       <DialogButtons>
-        <Link className="button" to="/replays">
+        <Link className="button" to="/replays" onClick={onClose}>
           See all replays
         </Link>
         <Button variant="primary" onClick={onClose}>

@@ -1,5 +1,4 @@
 import type { Webhook } from '@hookline/wire';
-import { useState } from 'react';
 import { call } from '../../api/client.ts';
 import { useAction } from '../../api/hooks.ts';
 import type { Closable } from '../../ui/dialog.tsx';
@@ -8,7 +7,7 @@ import { changesBetween, entriesOf, settingsFrom } from './webhook-entries.ts';
 import { WebhookFields } from './webhook-fields.tsx';
 
 export function EditDialog({ webhook: { id, signature: _, ...settings }, onClose }: Closable & { webhook: Webhook }) {
-  const [initial] = useState(() => entriesOf(settings));
+  const initial = entriesOf(settings);
   const save = useAction(
     async (entries: Entries) => {
       const body = changesBetween(settingsFrom(initial), settingsFrom(entries));
