@@ -12,11 +12,6 @@ export function Banners() {
   const can = useCan();
   const [hold, ...moreHolds] = status?.holds ?? [];
   const troubles = error ? [`${error.message} What you see may be out of date.`] : (status?.troubles ?? []);
-  const review = (
-    <Link className="button" to="/holds">
-      Review holds
-    </Link>
-  );
   return (
     <>
       {troubles.length > 0 && (
@@ -25,12 +20,15 @@ export function Banners() {
         </Notice>
       )}
       {hold && (
-        <Notice tone="warn" icon={CirclePause} action={can('oversee') && review}>
-          <strong>
-            On hold: {describeHold(hold)}
-            {moreHolds.length > 0 && `, and ${moreHolds.length} more`}.
-          </strong>{' '}
-          These deliveries wait, use no attempts, and are sent once the hold is lifted.
+        <Notice tone="warn" icon={CirclePause}>
+          <p>
+            <strong>
+              On hold: {describeHold(hold)}
+              {moreHolds.length > 0 && `, and ${moreHolds.length} more`}.
+            </strong>{' '}
+            These deliveries wait, use no attempts, and are sent once the hold is lifted.{' '}
+            {can('oversee') && <Link to="/holds">Review holds</Link>}
+          </p>
         </Notice>
       )}
       {status?.history.wholeSince && (

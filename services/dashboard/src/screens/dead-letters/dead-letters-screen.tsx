@@ -51,6 +51,7 @@ const COLUMNS: Column<DeadLetter>[] = [
   {
     name: 'Last failure',
     grow: 42,
+    needs: 'medium',
     cell: ({ code, lastAttemptCode, reason }) => (
       <TwoLines second={<span title={reason}>{reason}</span>}>
         <Badge tone="bad" label={CODE_LABELS[lastAttemptCode ?? code]} />

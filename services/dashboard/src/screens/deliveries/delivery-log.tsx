@@ -92,7 +92,11 @@ interface ReplayButtonProps {
 function ReplayButton({ filter, selected, onStarted }: ReplayButtonProps) {
   if (selected.length === 0) {
     return (
-      <DialogButton icon={RotateCw} dialog={(close) => <ReplayMatchingDialog filter={filter} onClose={close} />}>
+      <DialogButton
+        className="button log-replay-matching"
+        icon={RotateCw}
+        dialog={(close) => <ReplayMatchingDialog filter={filter} onClose={close} />}
+      >
         Replay matching…
       </DialogButton>
     );

@@ -93,6 +93,7 @@ function WebhookTable({ rows }: { rows: Webhook[] }) {
     { name: 'Last 24 hours', needs: 'medium', cell: ({ id }) => <Sparkline figures={figures.get(id)} /> },
     {
       name: 'Success',
+      needs: 'medium',
       alignEnd: true,
       cell: ({ id }) => <span className="numeric">{formatRate(figures.get(id)?.successRate)}</span>,
     },
