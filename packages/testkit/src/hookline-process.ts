@@ -33,9 +33,11 @@ export function spawnHookline(args, { env = {}, cwd, input } = {}) {
   };
 }
 
-/** Runs a command to its end. */
+/** Runs a command to its end. One that does not end is killed, and has no `code`. */
 export async function runHookline(args, options) {
   const command = spawnHookline(args, options);
+  const limit = setTimeout(() => command.signal('SIGKILL'), options?.timeoutMs ?? 55_000);
   const { code } = await command.exited;
+  clearTimeout(limit);
   return { code, stdout: command.stdout(), stderr: command.stderr() };
 }
