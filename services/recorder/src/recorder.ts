@@ -6,7 +6,7 @@ import { Gaps } from './gaps.ts';
 
 /** Each insert makes a part, which ClickHouse must merge; and an attempt is to be visible within a second. */
 const LINGER_MS = 400;
-const BATCH_BYTES = 24 * 1024 * 1024;
+const BATCH_BYTES = 20 * 1024 * 1024;
 
 /** A server's recorders share the work. Each embedded store reads everything, so that none holds only a part. */
 export async function recorderGroup(

@@ -24,9 +24,9 @@ export async function runAnalystQuery(db: ClickHouse, query: string): Promise<Sq
   }
   if (query.trim() === '') throw new HooklineError('SQL_REFUSED', 'the query is empty');
   const { statement } = await db
-    .row<{ statement: string }>('bulk', sql`SELECT formatQuerySingleLine(${query.trim()}) AS statement`)
+    .row<{ statement: string }>('parser', sql`SELECT formatQuerySingleLine(${query.trim()}) AS statement`)
     .catch(asSyntaxError);
-  const catalogue = await db.row<Catalogue>('bulk', CATALOGUE);
+  const catalogue = await db.row<Catalogue>('parser', CATALOGUE);
   checkTree(await treeOf(db, statement), catalogue);
 
   const text = await db.run('analyst', trusted(statement));

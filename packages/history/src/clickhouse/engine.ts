@@ -73,6 +73,6 @@ export function refusal(lane: Lane, type: string, message: string): HooklineErro
   if (limit && lane !== 'write' && lane !== 'upkeep') {
     return new HooklineError('QUERY_LIMIT', `the query reached its ${limit} limit: narrow it, by time if you can`);
   }
-  if (lane === 'analyst' || type === 'SYNTAX_ERROR') return new HooklineError('SQL_FAILED', message.slice(0, 2000));
+  if (lane === 'analyst' || lane === 'parser') return new HooklineError('SQL_FAILED', message.slice(0, 2000));
   return unavailable(message.slice(0, 500));
 }

@@ -37,6 +37,8 @@ export const LANES = {
       ...COMMON,
       max_threads: 1,
       async_insert: 0,
+      input_format_parallel_parsing: 0,
+      optimize_on_insert: 0,
       max_partitions_per_insert_block: 0,
       min_insert_block_size_bytes: 32 * MB,
     },
@@ -46,6 +48,8 @@ export const LANES = {
   bulk: { connections: 2, waiting: 200, settings: { ...READING, max_execution_time: 25 } },
   /** Migrations and erasures. */
   upkeep: { connections: 1, waiting: Number.POSITIVE_INFINITY, settings: { ...COMMON, max_threads: HALF_THE_CORES } },
+  /** Reads an analyst's text, without running it. */
+  parser: { connections: 1, waiting: 100, settings: { ...READING, max_execution_time: 5 } },
   analyst: {
     connections: 1,
     waiting: 8,

@@ -37,9 +37,11 @@ const enumOf = (numbers: object) =>
 const STATUS = enumOf(STATUS_NUMBERS);
 const CODE = enumOf(CODE_NUMBERS);
 
-/** Wide merges rewrite each row less often, and small granules keep a lookup small. */
-const SETTINGS = `merge_selector_base = 10, max_parts_to_merge_at_once = 32, max_bytes_to_merge_at_max_space_in_pool = 2147483648,
-  min_bytes_for_wide_part = 67108864, index_granularity_bytes = 1048576, merge_max_block_size_bytes = 4194304, materialize_ttl_recalculate_only = 1`;
+/** Small granules and blocks keep a lookup small. Merges that take many parts at once rewrite each row less often. */
+const settings = (granuleRows: number, partsToAMerge: number) => `SETTINGS index_granularity = ${granuleRows},
+  index_granularity_bytes = 1048576, max_compress_block_size = 131072, min_bytes_for_wide_part = 67108864,
+  merge_selector_base = ${partsToAMerge}, max_parts_to_merge_at_once = 48, merge_max_block_size_bytes = 4194304,
+  max_bytes_to_merge_at_max_space_in_pool = 2147483648, materialize_ttl_recalculate_only = 1`;
 
 /** The store's own notes, such as its version. The latest of a name holds. */
 export const NOTES = `CREATE TABLE IF NOT EXISTS hookline_notes (
@@ -66,7 +68,7 @@ const EVENT_LOG = `CREATE TABLE IF NOT EXISTS event_log (
   moved UInt8,
   version UInt64 MATERIALIZED bitShiftLeft(toUInt64(moved * 4 + toInt8(state)), 48) + toUInt64(toUnixTimestamp64Milli(published_at)) CODEC(Delta, ZSTD(1))
 ) ENGINE = ReplacingMergeTree(version) PARTITION BY toDate(created_at) ORDER BY (created_at, key)
-SETTINGS index_granularity = 1024, ${SETTINGS}`;
+${settings(1024, 32)}`;
 
 /**
  * One row for each fact about a delivery, by webhook. `exchange` is the attempt's headers and answer as JSON.
@@ -105,7 +107,7 @@ const DELIVERY_LOG = `CREATE TABLE IF NOT EXISTS delivery_log (
   INDEX by_attempt_time attempt_at TYPE minmax GRANULARITY 16
 ) ENGINE = ReplacingMergeTree(moved) PARTITION BY toDate(created_at)
 PRIMARY KEY (tag, created_at) ORDER BY (tag, created_at, key, at, status, attempt_id)
-SETTINGS index_granularity = 512, ${SETTINGS}`;
+${settings(512, 10)}`;
 
 /** One narrow row for each delivery, by time: `delivery_log` folded by functions that a repeat does not change. */
 const DELIVERY_STATES = `CREATE TABLE IF NOT EXISTS delivery_states (
@@ -126,7 +128,7 @@ const DELIVERY_STATES = `CREATE TABLE IF NOT EXISTS delivery_states (
   code ${CODE} ALIAS CAST(toInt8(bitAnd(rank, 15)) AS ${CODE}),
   attempt_code ${CODE} ALIAS CAST(toInt8(bitAnd(last_attempt, 15)) AS ${CODE})
 ) ENGINE = AggregatingMergeTree PARTITION BY toDate(created_at) PRIMARY KEY created_at ORDER BY (created_at, key, tag)
-SETTINGS index_granularity = 4096, ${SETTINGS}`;
+${settings(4096, 10)}`;
 
 const STATES_FROM_LOG = `CREATE MATERIALIZED VIEW IF NOT EXISTS delivery_states_feed TO delivery_states AS SELECT
   created_at, key, tag, tenant, webhook_id, event_id, event, at, rank,
@@ -144,7 +146,7 @@ const EVENT_INDEX = `CREATE TABLE IF NOT EXISTS event_index (
   recorded_at DateTime('UTC') CODEC(T64, LZ4),
   INDEX by_recording recorded_at TYPE minmax GRANULARITY 1024
 ) ENGINE = MergeTree PARTITION BY toYYYYMM(created_at) ORDER BY (kind, hash)
-SETTINGS index_granularity = 512, ${SETTINGS}`;
+${settings(512, 10)}`;
 
 const SIGHTINGS = `CREATE TABLE IF NOT EXISTS event_sightings (created_at ${TIME}, key FixedString(12), id String) ENGINE = Null`;
 

@@ -2,13 +2,12 @@ import {
   type AuditFact,
   type DeliveryFact,
   type DeliveryRef,
-  deliveryIdOf,
   type EventFact,
   type Fact,
   webhookTagOf,
 } from '@hookline/core';
 import { CODE_NUMBERS, STATUS_NUMBERS } from '../schema/tables.ts';
-import { FirstSeen } from './first-seen.ts';
+import { Recent } from './recent.ts';
 import { RowBinary } from './row-binary.ts';
 
 const SIGHTING_COLUMNS = 'event_sightings (created_at, key, id)';
@@ -19,8 +18,8 @@ const DELIVERY_COLUMNS = `delivery_log (created_at, key, tag, tenant, webhook_id
   response_status, url, data_only, exchange)`;
 const AUDIT_COLUMNS = 'audit_log (at, id, key_id, action, subject, tenant, detail)';
 
-const KEY = { start: 'dlv_'.length, bytes: 12 };
-const TAG = { start: KEY.start + 2 * KEY.bytes, bytes: 6 };
+const KEY_BYTES = 12;
+const NAME_BYTES = KEY_BYTES + 6;
 const REMEMBERED_TAGS = 100_000;
 const NO_ATTEMPT = { id: '', number: 0, at: 0, durationMs: 0, url: '', headers: {} };
 
@@ -28,71 +27,96 @@ type Change = Pick<DeliveryFact, 'at' | 'code' | 'reason' | 'nextAttemptAt' | 'r
   status: keyof typeof STATUS_NUMBERS;
 };
 
-/** Turns a batch of facts into the rows of each table. */
+/**
+ * Turns facts into the rows of each table. Most repeats come within seconds, and these it sends straight to their first
+ * position, so that they never show twice while they wait for `RepeatFinder`.
+ */
 export class FactRows {
   private readonly sightings = new RowBinary();
   private readonly events = new RowBinary();
   private readonly deliveries = new RowBinary();
   private readonly audit = new RowBinary();
+  /** In an order in which whatever can be listed can also be opened. */
+  private readonly tables = new Map([
+    [SIGHTING_COLUMNS, this.sightings],
+    [EVENT_COLUMNS, this.events],
+    [DELIVERY_COLUMNS, this.deliveries],
+    [AUDIT_COLUMNS, this.audit],
+  ]);
+
+  /** The key and the tag in hand, as bytes and as words. */
+  private readonly name = new Uint8Array(20);
+  private readonly eventName = new Int32Array(this.name.buffer, 0, 3);
+  private readonly deliveryName = new Int32Array(this.name.buffer);
   private readonly tags = new Map<string, string>();
-  private firstSeen = new FirstSeen();
 
-  /**
-   * The inserts, valid until the next call. They are in an order in which whatever can be listed can also be opened.
-   * A kind of fact that this release does not know is passed over.
-   */
-  of(facts: readonly Fact[]): [into: string, rows: Buffer][] {
-    const tables = new Map([
-      [SIGHTING_COLUMNS, this.sightings],
-      [EVENT_COLUMNS, this.events],
-      [DELIVERY_COLUMNS, this.deliveries],
-      [AUDIT_COLUMNS, this.audit],
-    ]);
-    for (const rows of tables.values()) rows.clear();
-    this.firstSeen.age();
+  /** An event that is marked with the era is in the index, and a delivery that is marked with it has a row. */
+  private era = 1;
+  private readonly recentEvents = new Recent();
+  private readonly recentDeliveries = new Recent();
 
-    const sighted = new Map<string, number>();
-    const sight = (key: string, id: string, at: number) => {
-      if (sighted.get(key) === at) return;
-      sighted.set(key, at);
-      this.sightings.int64(at).hex(key, 0, KEY.bytes).text(id);
-    };
-    const changed = new Map<string, number>();
+  /** The inserts, valid until the next call. A kind of fact that this release does not know is passed over. */
+  of(facts: Iterable<Fact>): [into: string, rows: Buffer][] {
+    for (const rows of this.tables.values()) rows.clear();
+    const routed: EventFact[] = [];
     for (const fact of facts) {
       if (fact.kind === 'audit') this.addAudit(fact);
-      if (fact.kind !== 'delivery') continue;
-      const createdAt = this.firstSeen.earliest(fact.id, fact.createdAt);
-      changed.set(fact.id, createdAt);
-      sight(fact.id.slice(KEY.start, TAG.start), fact.eventId, createdAt);
-      this.addDelivery(fact, createdAt, fact);
-    }
-    for (const fact of facts) {
-      if (fact.kind !== 'event') continue;
-      const { key, tenant, event, id: eventId } = fact;
-      const firstAt = this.firstSeen.earliest(key, fact.createdAt);
-      sight(key, eventId, firstAt);
-      this.addEvent(fact, firstAt);
-      for (const webhookId of fact.webhookIds) {
-        const id = deliveryIdOf(key, this.tagOf(webhookId));
-        // Most deliveries are attempted within the batch that routes them, and need no row for being pending.
-        if (changed.get(id) === fact.createdAt) continue;
-        const createdAt = this.firstSeen.earliest(id, fact.createdAt);
-        sight(key, eventId, createdAt);
-        this.addDelivery({ id, tenant, webhookId, eventId, event }, createdAt, { at: createdAt, status: 'pending' });
+      else if (fact.kind === 'event') routed.push(fact);
+      else if (fact.kind === 'delivery') {
+        this.readHex(fact.id, 'dlv_'.length, 0, NAME_BYTES);
+        const createdAt = this.recentDeliveries.earliest(this.deliveryName, fact.createdAt);
+        this.recentDeliveries.mark(this.era);
+        this.addDelivery(fact, createdAt, fact);
       }
     }
-    return [...tables].flatMap(([into, rows]) =>
-      rows.bytes().length > 0 ? [[into, rows.bytes()] as [string, Buffer]] : [],
-    );
+    // Last, since most deliveries are attempted within the batch that routes them, and need no row for being pending.
+    for (const fact of routed) {
+      this.readHex(fact.key, 0, 0, KEY_BYTES);
+      this.addEvent(fact, this.recentEvents.earliest(this.eventName, fact.createdAt));
+      for (const webhookId of fact.webhookIds) {
+        this.readHex(this.tagOf(webhookId), 0, KEY_BYTES, NAME_BYTES);
+        const at = this.recentDeliveries.earliest(this.deliveryName, fact.createdAt);
+        if (!this.recentDeliveries.mark(this.era)) continue;
+        this.addDelivery({ tenant: fact.tenant, webhookId, eventId: fact.id, event: fact.event }, at, {
+          at,
+          status: 'pending',
+        });
+      }
+    }
+    return [...this.tables]
+      .map(([into, rows]): [string, Buffer] => [into, rows.bytes()])
+      .filter(([, rows]) => rows.length > 0);
+  }
+
+  /** Stops counting on earlier rows: their insert failed, or they may have been moved. */
+  distrust(): void {
+    this.era++;
   }
 
   /** After an erasure, an event that is published again is new. */
   forget(): void {
-    this.firstSeen = new FirstSeen();
+    this.recentEvents.clear();
+    this.recentDeliveries.clear();
   }
 
-  private addEvent({ key, id, tenant, event, createdAt, webhookIds, invalid, body }: EventFact, firstAt: number): void {
-    this.events.int64(firstAt).hex(key, 0, KEY.bytes).int64(createdAt).text(id).text(tenant).text(event);
+  /** Sees to it that the index leads to the event in hand at this time. */
+  private sight(eventId: string, at: number): void {
+    if (this.recentEvents.earliest(this.eventName, at) < at || this.recentEvents.mark(this.era)) {
+      this.sightings.int64(at).fixed(this.name, KEY_BYTES).text(eventId);
+    }
+  }
+
+  private readHex(digits: string, start: number, fromByte: number, toByte: number): void {
+    for (let byte = fromByte, at = start; byte < toByte; byte++, at += 2) {
+      const high = digits.charCodeAt(at);
+      const low = digits.charCodeAt(at + 1);
+      this.name[byte] = (((high & 15) + 9 * (high >> 6)) << 4) | ((low & 15) + 9 * (low >> 6));
+    }
+  }
+
+  private addEvent({ id, tenant, event, createdAt, webhookIds, invalid, body }: EventFact, firstAt: number): void {
+    this.sight(id, firstAt);
+    this.events.int64(firstAt).fixed(this.name, KEY_BYTES).int64(createdAt).text(id).text(tenant).text(event);
     this.events.uint8(invalid ? 0 : webhookIds.length === 0 ? 1 : 2).text(invalid?.reason ?? '');
     this.events
       .text(invalid?.origin.topic ?? '')
@@ -101,11 +125,12 @@ export class FactRows {
     this.events.uint32(body.length).blob(body);
   }
 
-  private addDelivery(delivery: Omit<DeliveryRef, 'createdAt'>, createdAt: number, change: Change): void {
+  private addDelivery(delivery: Omit<DeliveryRef, 'id' | 'createdAt'>, createdAt: number, change: Change): void {
+    this.sight(delivery.eventId, createdAt);
     const rows = this.deliveries;
     const attempt: NonNullable<Change['attempt']> = change.attempt ?? NO_ATTEMPT;
     const { response } = attempt;
-    rows.int64(createdAt).hex(delivery.id, KEY.start, KEY.bytes).hex(delivery.id, TAG.start, TAG.bytes);
+    rows.int64(createdAt).fixed(this.name, NAME_BYTES);
     rows.text(delivery.tenant).text(delivery.webhookId).text(delivery.eventId).text(delivery.event);
     rows
       .int64(change.at)

@@ -20,15 +20,25 @@ export class FactWriter implements Writer {
   private readonly repeats: RepeatFinder;
 
   constructor(private readonly db: ClickHouse) {
-    this.repeats = new RepeatFinder(db, (work) => this.turns.run(work));
+    this.repeats = new RepeatFinder(
+      db,
+      (work) => this.turns.run(work),
+      () => this.rows.distrust(),
+    );
   }
 
-  write(bundles: readonly Buffer[], holdUpTo: number | undefined): Promise<Recorded> {
+  write(bundles: Iterable<Buffer>, holdUpTo: number | undefined): Promise<Recorded> {
     return this.turns.run(async () => {
-      const { inserts, recorded } = this.encode(bundles, holdUpTo ?? Number.NEGATIVE_INFINITY);
-      for (const [into, rows] of inserts) await this.db.insert(into, rows);
-      await this.repeats.afterInsert(recorded.stored);
-      return recorded;
+      const recorded: Recorded = { stored: 0, foreign: 0, held: [] };
+      try {
+        const facts = factsOf(bundles, holdUpTo ?? Number.NEGATIVE_INFINITY, recorded);
+        for (const [into, rows] of this.rows.of(facts)) await this.db.insert(into, rows);
+        await this.repeats.afterInsert(recorded.stored);
+        return recorded;
+      } catch (error) {
+        this.rows.distrust();
+        throw error;
+      }
     });
   }
 
@@ -39,21 +49,24 @@ export class FactWriter implements Writer {
   close(): Promise<void> {
     return this.repeats.close();
   }
+}
 
-  private encode(bundles: readonly Buffer[], holdUpTo: number) {
-    const facts: Fact[] = [];
-    const recorded: Recorded = { stored: 0, foreign: 0, held: [] };
-    for (const bundle of bundles) {
-      try {
-        for (const fact of decodeBundle<Fact>(bundle)) {
-          (fact.kind !== 'audit' && fact.createdAt <= holdUpTo ? recorded.held : facts).push(fact);
-        }
-      } catch (error) {
-        if (error instanceof NewerRecordError) throw error;
-        recorded.foreign++;
+/** A bundle at a time, so that its objects die young. What is not given is accounted for in `recorded`. */
+function* factsOf(bundles: Iterable<Buffer>, holdUpTo: number, recorded: Recorded): Generator<Fact> {
+  for (const bundle of bundles) {
+    let facts: Fact[] = [];
+    try {
+      facts = decodeBundle(bundle);
+    } catch (error) {
+      if (error instanceof NewerRecordError) throw error;
+      recorded.foreign++;
+    }
+    for (const fact of facts) {
+      if (fact.kind !== 'audit' && fact.createdAt <= holdUpTo) recorded.held.push(fact);
+      else {
+        recorded.stored++;
+        yield fact;
       }
     }
-    recorded.stored = facts.length;
-    return { inserts: this.rows.of(facts), recorded };
   }
 }

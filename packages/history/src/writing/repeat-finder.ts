@@ -2,9 +2,11 @@ import type { ClickHouse } from '../clickhouse/engine.ts';
 import { parameterSized, type Sql, sql } from '../clickhouse/sql.ts';
 import { readNotes, writeNotes } from '../schema/notes.ts';
 
-/** A sweep of many new events reads the whole index, so beyond a first second sweeps get this share of the time. */
-const TIME_SHARE = 0.05;
-const BURST_MS = 1000;
+/** A sweep of so few facts reads only a granule or so of the index for each. */
+const FEW_FACTS = 1000;
+/** A sweep of more reads the whole index, so those get this share of the time. */
+const TIME_SHARE = 0.02;
+const RETRY_MS = 5000;
 /** Whatever it costs, which bounds a sweep's memory. */
 const MOST_UNSWEPT_FACTS = 2_000_000;
 /** After a crash, about this many facts are swept again. */
@@ -28,6 +30,8 @@ export class RepeatFinder {
   constructor(
     private readonly db: ClickHouse,
     private readonly inTurn: (work: () => Promise<void>) => Promise<void>,
+    /** Told when rows move. Later facts of those events must reach the index again, so that they move too. */
+    private readonly onMove: () => void,
   ) {}
 
   async afterInsert(facts: number): Promise<void> {
@@ -35,7 +39,7 @@ export class RepeatFinder {
     this.unswept += facts;
     if (this.unswept === 0) return;
     const waitMs = this.affordableAt - performance.now();
-    if (waitMs <= 0 || this.unswept >= MOST_UNSWEPT_FACTS) await this.sweep();
+    if (waitMs <= 0 || this.unswept <= FEW_FACTS || this.unswept >= MOST_UNSWEPT_FACTS) await this.sweep();
     else this.sweepAfter(waitMs);
   }
 
@@ -46,7 +50,7 @@ export class RepeatFinder {
   }
 
   private sweepAfter(waitMs: number): void {
-    const sweep = () => this.inTurn(() => this.afterInsert(0)).catch(() => this.sweepAfter(5 * BURST_MS));
+    const sweep = () => this.inTurn(() => this.afterInsert(0)).catch(() => this.sweepAfter(RETRY_MS));
     this.timer = setTimeout(sweep, waitMs).unref();
   }
 
@@ -61,6 +65,7 @@ export class RepeatFinder {
             GROUP BY hash HAVING min(created_at) < max(created_at))`,
     );
     const costMs = performance.now() - startedAt;
+    if (hashes.length > 0) this.onMove();
     for (const some of parameterSized(hashes, () => 24)) await this.move(sql`CAST(${some} AS Array(UInt64))`);
 
     this.unnoted += this.unswept;
@@ -70,7 +75,7 @@ export class RepeatFinder {
     }
     this.sweptUpTo = now;
     this.unswept = 0;
-    this.affordableAt = Math.max(this.affordableAt, startedAt - BURST_MS / TIME_SHARE) + costMs / TIME_SHARE;
+    this.affordableAt = startedAt + costMs / TIME_SHARE;
   }
 
   /** Writes each later row twice: at the first position, and over itself as `moved`. */

@@ -40,14 +40,10 @@ export class RowBinary {
     return this.uint32(value % 2 ** 32).uint32(Math.floor(value / 2 ** 32));
   }
 
-  /** A `FixedString` of `size` bytes, from the lower-case hex digits at `start`. */
-  hex(digits: string, start: number, size: number): this {
+  /** A `FixedString`, from the first `size` bytes. */
+  fixed(bytes: Uint8Array, size: number): this {
     const at = this.take(size);
-    for (let index = 0; index < size; index++) {
-      const high = digits.charCodeAt(start + 2 * index);
-      const low = digits.charCodeAt(start + 2 * index + 1);
-      this.buffer[at + index] = (((high & 15) + 9 * (high >> 6)) << 4) | ((low & 15) + 9 * (low >> 6));
-    }
+    for (let index = 0; index < size; index++) this.buffer[at + index] = bytes[index] as number;
     return this;
   }
 

@@ -4,6 +4,11 @@ const SERVER = {
   background_pool_size: 2,
   background_merges_mutations_concurrency_ratio: 2,
   background_schedule_pool_size: 4,
+  // A table that finds the pool full sleeps for up to a second otherwise, which an erasure would pay for every few parts.
+  background_processing_pool_thread_sleep_seconds_if_nothing_to_do: 0.02,
+  background_processing_pool_task_sleep_seconds_when_no_work_random_part: 0.01,
+  background_processing_pool_task_sleep_seconds_when_no_work_multiplier: 1.5,
+  background_processing_pool_task_sleep_seconds_when_no_work_max: 20,
   mark_cache_size: 24 * MB,
   index_mark_cache_size: 4 * MB,
   query_condition_cache_size: 8 * MB,

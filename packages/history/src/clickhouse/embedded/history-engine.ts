@@ -1,6 +1,6 @@
 // The program of the child process that runs embedded ClickHouse. See `EngineProcess`.
 
-import { readFile } from 'node:fs/promises';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 import { HooklineError, messageOf } from '@hookline/core';
 import { FactWriter } from '../../writing/fact-writer.ts';
@@ -21,6 +21,25 @@ process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 let engine: Engine;
 let writer: FactWriter;
 
+let spooled = Buffer.alloc(0);
+
+/** Reads when the writer's turn comes, into one buffer for all batches, since fresh memory costs more than the copy. */
+function* bundlesIn(file: string, lengths: readonly number[]): Generator<Buffer> {
+  const bytes = lengths.reduce((sum, length) => sum + length, 0);
+  if (bytes > spooled.length) spooled = Buffer.allocUnsafeSlow(2 * bytes);
+  const descriptor = openSync(file, 'r');
+  try {
+    readSync(descriptor, spooled, 0, bytes, 0);
+  } finally {
+    closeSync(descriptor);
+  }
+  let start = 0;
+  for (const length of lengths) {
+    yield spooled.subarray(start, start + length);
+    start += length;
+  }
+}
+
 async function answer(call: Call): Promise<unknown> {
   switch (call.kind) {
     case 'open':
@@ -31,15 +50,8 @@ async function answer(call: Call): Promise<unknown> {
       return engine.run(call.lane, call.statement);
     case 'insert':
       return engine.insert(call.into, call.rows);
-    case 'write': {
-      const bytes = await readFile(call.file);
-      let end = 0;
-      const bundles = call.lengths.map((length) => {
-        end += length;
-        return bytes.subarray(end - length, end);
-      });
-      return writer.write(bundles, call.holdUpTo);
-    }
+    case 'write':
+      return writer.write(bundlesIn(call.file, call.lengths), call.holdUpTo);
     case 'forget':
       return writer.forget();
     case 'close':
