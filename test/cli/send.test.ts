@@ -66,7 +66,7 @@ test('every fault is named by its line, and nothing is sent', async () => {
   );
   expect(code).toBe(1);
   expect(stderr).toMatch(
-    /line 3: "data" is required\n.*line 4: .*not JSON.*\n.*line 5: .*never closed\n.*Nothing was sent/,
+    /Nothing was sent: line 3: "data" is required\n.*line 4: .*not JSON.*\n.*line 5: .*never closed/,
   );
   await hookline.api.publish([event('marker')]);
   await arrive([event('marker')]);

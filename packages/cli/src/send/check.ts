@@ -40,6 +40,6 @@ export async function checkEvents(
     faults.push(error.message);
   }
   const [first, ...others] = faults;
-  if (first) throw new Failure(first, [...others, 'Nothing was sent.']);
+  if (first) throw new Failure(`Nothing was sent: ${first}`, others);
   return count;
 }

@@ -1,5 +1,5 @@
 import type { Logger } from '@hookline/core';
-import { pino } from 'pino';
+import pino from 'pino';
 import type { Settings } from '../settings/check.ts';
 import { inertLines } from '../terminal/inert.ts';
 
@@ -28,5 +28,6 @@ export async function createLogger(settings: Pick<Settings, 'logLevel' | 'logFor
   // A line may quote a receiver or a producer, so each of its texts is made inert before it is coloured.
   const parse = (line: string) =>
     JSON.parse(line, (_, value) => (typeof value === 'string' ? inertLines(value) : value));
-  return pino<never>(options, { write: (line) => process.stdout.write(pretty(parse(line))) });
+  const output = pino.destination({ sync: true });
+  return pino<never>(options, { write: (line) => output.write(pretty(parse(line))) });
 }

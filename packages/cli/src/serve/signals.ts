@@ -3,6 +3,9 @@ import { SECOND } from '@hookline/core/duration';
 /** Ctrl-C reaches a program under npm twice, from the terminal and from npm. That is one request. */
 const ECHO_MS = SECOND;
 
+/** A script that puts the program in the background, with a lone `&`, means it to outlive its shell. */
+const isNpmScript = (script = '') => script.includes('hookline') && !/(?<![&>])&(?!&)/.test(script);
+
 /** Aborts on SIGINT or SIGTERM. A further Ctrl-C ends the process at once, as a crash would. */
 export function stopSignal(): AbortSignal {
   const stopping = new AbortController();
@@ -13,7 +16,7 @@ export function stopSignal(): AbortSignal {
     stopping.abort(reason);
   };
   process.on('SIGINT', ask).on('SIGTERM', ask);
-  if (process.env.npm_lifecycle_event) {
+  if (isNpmScript(process.env.npm_lifecycle_script)) {
     // npm passes a signal to the shell that it started, and some shells die of it without passing it on.
     const parent = process.ppid;
     setInterval(() => process.ppid !== parent && ask('npm has ended'), SECOND / 4).unref();

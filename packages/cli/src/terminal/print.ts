@@ -28,4 +28,5 @@ export const counted = (count: number, noun: string): string =>
   `${grouped(count)} ${count === 1 ? noun : `${noun.replace(/(?<![aeo])y$/, 'ie')}s`}`;
 
 /** How the user runs this program, for commands that they can paste. */
-export const PROGRAM = process.env.npm_execpath ? 'npx hookline' : 'hookline';
+export const PROGRAM =
+  process.argv[1]?.endsWith('/hookline') && !process.env.npm_execpath ? 'hookline' : 'npx hookline';
