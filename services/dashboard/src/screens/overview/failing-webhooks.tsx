@@ -6,8 +6,8 @@ import { paths } from '../../shell/paths.ts';
 import { formatCount } from '../../text/numbers.ts';
 import { Empty } from '../../ui/states.tsx';
 import { RelativeTime } from '../../ui/time.tsx';
+import { WebhookActions } from '../webhooks/webhook-actions.tsx';
 import { nameOf } from '../webhooks/webhook-name.tsx';
-import { WebhookActions } from '../webhooks/webhook-screen.tsx';
 
 const MOST_SHOWN = 4;
 

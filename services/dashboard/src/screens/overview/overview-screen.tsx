@@ -10,7 +10,7 @@ import { Card, Page } from '../../ui/page.tsx';
 import { Segmented } from '../../ui/segmented.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { CreateWebhookButton } from '../webhooks/create-webhook.tsx';
-import { FirstWebhook } from '../webhooks/webhooks-screen.tsx';
+import { FirstWebhook } from '../webhooks/first-webhook.tsx';
 import { FailingWebhooks } from './failing-webhooks.tsx';
 import { Legend, OutcomeChart, totalOf } from './outcome-chart.tsx';
 import { Waiting } from './waiting.tsx';
@@ -30,7 +30,8 @@ export function OverviewScreen() {
   const stats = useQuery({
     queryKey: ['stats', last],
     queryFn: ({ signal }) => call('GET /api/v1/stats', { query: { from: startOfLast(last), buckets: 60 }, signal }),
-    refetchInterval: EVERY.while,
+    // A long window costs more to count, and changes less.
+    refetchInterval: ({ state }) => Math.max(EVERY.while, (state.data?.bucketMs ?? 0) / 30),
     placeholderData: keepPreviousData,
   });
   const status = useStatus();

@@ -1,6 +1,5 @@
-import { DAY } from '@hookline/core/duration';
 import type { Webhook } from '@hookline/wire';
-import { History, Power, Send, TriangleAlert } from 'lucide-react';
+import { Power, TriangleAlert } from 'lucide-react';
 import { NavLink, Route, Routes, useParams } from 'react-router';
 import { call } from '../../api/client.ts';
 import { EVERY, useAction, useApi } from '../../api/hooks.ts';
@@ -8,15 +7,13 @@ import { useCan } from '../../session/access.ts';
 import { paths } from '../../shell/paths.ts';
 import { Notice } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
-import { DialogButton } from '../../ui/dialog.tsx';
 import { Page, ParentLink } from '../../ui/page.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Time } from '../../ui/time.tsx';
 import { toastFailure } from '../../ui/toast.tsx';
 import { DeliveryLog } from '../deliveries/delivery-log.tsx';
-import { RecoverDialog } from '../replays/recover-dialog.tsx';
 import { HealthBadge, useFigures } from './health.tsx';
-import { TestDialog } from './test-dialog.tsx';
+import { WebhookActions } from './webhook-actions.tsx';
 import { nameOf } from './webhook-name.tsx';
 import { WebhookSettings } from './webhook-settings.tsx';
 
@@ -57,21 +54,6 @@ export function WebhookScreen() {
         )}
       </Loaded>
     </Page>
-  );
-}
-
-export function WebhookActions({ webhook: { id, failingSince } }: { webhook: Webhook }) {
-  // What failed first may have been published well before the failing began; a day errs on the side of too much.
-  const since = () => new Date((failingSince ? Date.parse(failingSince) : Date.now()) - DAY).toISOString();
-  return (
-    <>
-      <DialogButton icon={Send} dialog={(close) => <TestDialog id={id} onClose={close} />}>
-        Send a test…
-      </DialogButton>
-      <DialogButton icon={History} dialog={(close) => <RecoverDialog id={id} since={since()} onClose={close} />}>
-        Replay missed…
-      </DialogButton>
-    </>
   );
 }
 

@@ -1,5 +1,4 @@
 import type { Webhook } from '@hookline/wire';
-import { Webhook as WebhookIcon } from 'lucide-react';
 import { Link } from 'react-router';
 import { EVERY, useList } from '../../api/hooks.ts';
 import { FilterBar, TenantFilter } from '../../filters/filter-bar.tsx';
@@ -9,12 +8,12 @@ import { useFilters } from '../../filters/use-filters.ts';
 import { useCan } from '../../session/access.ts';
 import { paths } from '../../shell/paths.ts';
 import { formatRate } from '../../text/numbers.ts';
-import { Snippet } from '../../ui/code.tsx';
 import { List } from '../../ui/list.tsx';
 import { Card, Page } from '../../ui/page.tsx';
-import { Empty, NoMatch } from '../../ui/states.tsx';
+import { NoMatch } from '../../ui/states.tsx';
 import { type Column, Table, TwoLines } from '../../ui/table.tsx';
 import { CreateWebhookButton } from './create-webhook.tsx';
+import { FirstWebhook } from './first-webhook.tsx';
 import { HealthBadge, Sparkline, useFigures } from './health.tsx';
 import { nameOf } from './webhook-name.tsx';
 
@@ -46,20 +45,6 @@ export function WebhooksScreen() {
         </List>
       </Card>
     </Page>
-  );
-}
-
-export function FirstWebhook() {
-  return (
-    <Empty icon={WebhookIcon} title="No webhooks yet">
-      <p>
-        Add the URL that should get events. You get a secret to verify their signatures with, and can send it a test
-        event straight away.
-      </p>
-      {useCan()('administer') && (
-        <Snippet title="No receiver yet? This runs one on your machine" text="npx hookline listen" />
-      )}
-    </Empty>
   );
 }
 
