@@ -30,7 +30,7 @@ describe('three brokers', () => {
       await trial.flows();
       await coordinator.start();
       await kafka.settled();
-      await trial.verdict({ repeats: true });
+      await trial.verdict({ mayRepeat: () => true });
     },
     6 * MINUTE,
   );
@@ -52,8 +52,8 @@ describe('three brokers', () => {
       await kafka.startAll();
       await trial.flows();
       await Promise.all([readiness(hookline, 'ready'), readiness(newcomer, 'ready')]);
-      await trial.verdict({ repeats: true, refusalMs });
-      await (await startTrial(newcomer, EVENTS_PER_SECOND)).verdict({ repeats: false, process: 'the new one' });
+      await trial.verdict({ mayRepeat: () => true, refusalMs });
+      await (await startTrial(newcomer, EVENTS_PER_SECOND)).verdict({ process: 'the new one' });
     },
     6 * MINUTE,
   );

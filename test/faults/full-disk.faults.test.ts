@@ -51,7 +51,7 @@ test(
     rmSync(filler);
     await readiness(hookline, 'ready');
     await trial.flows();
-    await trial.verdict({ repeats: true, refusalMs });
+    await trial.verdict({ mayRepeat: () => true, refusalMs });
   },
   3 * MINUTE,
 );

@@ -18,7 +18,7 @@ test(
 
     await clickhouse.restart();
     await readiness(hookline, 'ready');
-    await trial.verdict({ repeats: false });
+    await trial.verdict();
     expect(trial.answers.filter(({ status }) => status !== 202)).toEqual([]);
   },
   2 * MINUTE,

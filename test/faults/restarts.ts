@@ -15,7 +15,7 @@ export function describeRestarts(log: 'embedded' | 'kafka', { times, eventsPerSe
           await hookline.restart();
           await trial.flows();
         }
-        await trial.verdict({ repeats: true });
+        await trial.verdict({ mayRepeat: () => true });
       },
       limitMs,
     );
@@ -30,7 +30,7 @@ export function describeRestarts(log: 'embedded' | 'kafka', { times, eventsPerSe
           await hookline.restart();
           await trial.flows();
         }
-        await trial.verdict({ repeats: false });
+        await trial.verdict();
       },
       limitMs,
     );

@@ -46,7 +46,7 @@ export async function startTrial(hookline, eventsPerSecond = 200) {
   const kills: number[] = [];
   await load.flows();
 
-  async function observe(repeats: boolean): Promise<Run> {
+  async function observe(mayRepeat: Run['mayRepeat']): Promise<Run> {
     const history = await readHistory(hookline.api);
     const wasCutOff = (at: number) => kills.some((killedAt) => Math.abs(killedAt - at) < CUT_OFF_MS);
     const requests = load.requests().map((request) => ({ ...request, cutOff: wasCutOff(request.at) }));
@@ -56,7 +56,7 @@ export async function startTrial(hookline, eventsPerSecond = 200) {
       requests,
       history,
       deadLetters: [],
-      mayRepeat: () => repeats,
+      mayRepeat,
     };
   }
 
@@ -66,12 +66,12 @@ export async function startTrial(hookline, eventsPerSecond = 200) {
       await target.kill();
       kills.push(Date.now());
     },
-    /** Stops the program, and prints what was measured. `repeats` says whether this fault may repeat an attempt. */
-    async verdict({ repeats, ...measured }: { repeats: boolean; [name: string]: unknown }) {
+    /** Stops the program, and prints what was measured. By default no attempt may have been repeated. */
+    async verdict({ mayRepeat, ...measured }: Pick<Run, 'mayRepeat'> & Record<string, unknown> = {}) {
       await load.stopPublishing();
       let run: Run;
       const isAtRest = async () => {
-        run = await observe(repeats);
+        run = await observe(mayRepeat);
         // The dead letters are read afterwards, since the embedded log has one reader at a time.
         return brokenGuarantees(run).every(({ guarantee }) => guarantee === 'each end is earned');
       };
