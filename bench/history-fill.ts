@@ -9,7 +9,8 @@ import { writeNotes } from '@hookline/history/schema/notes';
 const TO_A_WEBHOOK = 10_000;
 const DAYS = 30;
 const TYPES = ['order.paid', 'order.created', 'order.refunded', 'sms.delivered', 'sms.failed', 'invoice.sent'];
-const RETRY_OFFSETS_MS = DEFAULT_SCHEDULE_MS.reduce((sums, delay) => [...sums, sums.at(-1) + delay], [0]);
+let sinceFirstMs = 0;
+const RETRY_OFFSETS_MS = [0, ...DEFAULT_SCHEDULE_MS].map((delay) => (sinceFirstMs += delay));
 
 /** Delivery `n`, from 0, is of this event and to this webhook. */
 export const filledEventId = (n) => `evt_${n}`;
