@@ -6,13 +6,29 @@ import { startBroker } from './rig/broker.ts';
 import { describeMachine } from './rig/machine.ts';
 import { startReceiver } from './rig/receiver.ts';
 import { footprint, registered, soak } from './suites/footprint.ts';
+import { history } from './suites/history.ts';
 import { rate, retries } from './suites/pacing.ts';
 import { replay } from './suites/replay.ts';
 import { roles } from './suites/roles.ts';
+import { sources } from './suites/sources.ts';
 import { shapes, throughput } from './suites/throughput.ts';
 import { backlog, latency } from './suites/waits.ts';
 
-const SUITES = { throughput, shapes, latency, backlog, rate, retries, replay, footprint, soak, registered, roles };
+const SUITES = {
+  throughput,
+  shapes,
+  latency,
+  backlog,
+  rate,
+  retries,
+  replay,
+  footprint,
+  soak,
+  registered,
+  roles,
+  sources,
+  history,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -5,6 +5,12 @@ import { join } from 'node:path';
 /** Milliseconds on a clock that every process of the machine shares. */
 export const now = () => Number(process.hrtime.bigint()) / 1e6;
 
+export async function timed(work) {
+  const startedAt = now();
+  await work();
+  return now() - startedAt;
+}
+
 const TICK_MS = 10;
 
 export const childrenOf = (pid) =>

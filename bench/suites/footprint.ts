@@ -2,19 +2,13 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { runHookline } from '@hookline/testkit/hookline-process';
 import { embedded, onKafka } from '../contenders/hookline.ts';
-import { bytesUnder, childrenOf, cpuMsOf, memoryMbOf, now } from '../rig/machine.ts';
+import { bytesUnder, childrenOf, cpuMsOf, memoryMbOf, now, timed } from '../rig/machine.ts';
 import { percentile, printTable, round } from '../rig/report.ts';
 import { burst, warmBurst, withSender } from '../rig/runs.ts';
 import { tenants } from '../rig/workload.ts';
 
 const all = tenants('t', 100);
 const IDLE_MS = 20_000;
-
-async function timed(work) {
-  const startedAt = now();
-  await work();
-  return now() - startedAt;
-}
 
 async function restartSeconds({ server }) {
   await server.stop();

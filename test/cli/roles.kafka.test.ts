@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { eventually } from '@hookline/testkit/eventually';
 import { startHookline } from '@hookline/testkit/hookline';
+import { withAdmin } from '@hookline/testkit/kafka/admin';
 import { startReceiver } from '@hookline/testkit/receiver';
 
 let api = null;
@@ -39,4 +40,12 @@ test('topics are made ahead, a live backup is restored into them, and its master
   expect(await api.cli(['master-key', 'rotate'], { env: both })).toMatchObject({ code: 0 });
   await api.restart({ env: changed });
   expect((await api.api.get(`webhooks/${webhook.id}/secret`)).secret).toBe(webhook.secret);
+});
+
+test('a start is refused while deliveries and backlog have different numbers of partitions', async () => {
+  const env = { HOOKLINE_TOPIC_PREFIX: `${api.prefix}-odd`, HOOKLINE_CREATE_TOPICS: '', HOOKLINE_ROLES: 'router' };
+  const configEntries = [{ name: 'max.message.bytes', value: '4000000' }];
+  const backlog = { topic: `${env.HOOKLINE_TOPIC_PREFIX}.backlog`, numPartitions: 3, configEntries };
+  await withAdmin(api.brokers, (admin) => admin.createTopics({ topics: [backlog] }));
+  await expect(api.join({ env })).rejects.toThrow(/deliveries has 4 partitions and \S+backlog has 3/);
 });

@@ -2,9 +2,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 
 const GENERATED = /(?<=<!-- generated -->\n)[\s\S]*?(?=<!-- \/generated -->)/;
 
-/** The formatter pads tables and may drop an escape, which changes no word. */
-const unformatted = (markdown) => markdown.replace(/-{3,}/g, '---').replace(/\s+|\\(?=[*_])/g, '');
-
 /**
  * Fails unless the page holds `markdown` between the lines `<!-- generated -->` and `<!-- /generated -->`.
  * With `UPDATE_DOCS=1` it writes it there first. The path is from the repository's root.
@@ -13,11 +10,7 @@ export function expectFreshDocs(path, markdown) {
   const page = readFileSync(path, 'utf8');
   if (!GENERATED.test(page)) throw new Error(`${path} has no <!-- generated --> … <!-- /generated --> section.`);
   const fresh = page.replace(GENERATED, () => `${markdown.trim()}\n`);
-  if (unformatted(fresh) === unformatted(page)) return;
-  if (!process.env.UPDATE_DOCS) {
-    throw new Error(
-      `${path} is out of date. Run this test with UPDATE_DOCS=1, and then: npx biome format --write docs`,
-    );
-  }
+  if (fresh === page) return;
+  if (!process.env.UPDATE_DOCS) throw new Error(`${path} is out of date. Run this test with UPDATE_DOCS=1.`);
   writeFileSync(path, fresh);
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { startReceiver } from './receiver.ts';
 
-const fixtures = JSON.parse(readFileSync(`${__dirname}/../../formats/src/fixtures/confluent.json`, 'utf8'));
+const fixtures = JSON.parse(readFileSync('packages/formats/src/fixtures/confluent.json', 'utf8'));
 
 /** A record that Confluent's Python serializers wrote, with its schema named in a `prefix` or in a `header`. */
 export function confluentRecord(name: string, place = 'prefix') {

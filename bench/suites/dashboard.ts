@@ -1,15 +1,8 @@
-// Times each screen of the dashboard on a large history: `npx tsx bench/dashboard.ts [DELIVERIES]`, after a build.
-
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { eventually } from '@hookline/testkit/eventually';
-import { startHookline } from '@hookline/testkit/hookline';
 import { startReceiver } from '@hookline/testkit/receiver';
-import { launchChromium } from '../test/browser/chromium.ts';
-import { filledEventId, filledWebhook, filledWebhooks, fillHistory } from './history-fill.ts';
-import { describeMachine } from './rig/machine.ts';
-import { percentile, printTable, round } from './rig/report.ts';
+import { launchChromium } from '../../test/browser/chromium.ts';
+import { filledEventId, filledWebhook, filledWebhooks } from '../rig/history-fill.ts';
+import { percentile, printTable, round } from '../rig/report.ts';
 
 const LOADS = 5;
 const ROW = 'main tbody tr';
@@ -20,41 +13,30 @@ const PAYLOADS = {
   'deep nesting': `${'['.repeat(520_000)}${']'.repeat(520_000)}`,
 };
 
-const deliveries = Number(process.argv[2] ?? 10_000_000);
-const dir = mkdtempSync(join(tmpdir(), 'hookline-bench-'));
-const receiver = await startReceiver();
-let hookline;
-let browser;
-
-console.log(describeMachine());
-try {
-  await fillHistory(dir, deliveries);
-  hookline = await startHookline({ env: { HOOKLINE_DATA_DIR: dir } });
-  browser = await launchChromium();
-  const rows = [];
-  for (const [screen, path, usableWhen] of await prepareScreens(hookline.api)) {
-    const loads = [];
-    for (let count = 0; count < LOADS; count++) loads.push(await load(path, usableWhen));
-    const usableMs = loads.map((one) => one.usableMs);
-    rows.push({
-      screen,
-      'median, ms': round(percentile(usableMs, 0.5)),
-      [`slowest of ${LOADS}, ms`]: round(Math.max(...usableMs)),
-      'longest freeze, ms': round(Math.max(...loads.map((one) => one.longestTaskMs))),
-    });
+/** Times each screen in Chromium, on a Hookline whose history has been filled with that many deliveries. */
+export async function timeScreens(hookline, deliveries) {
+  const [receiver, browser] = [await startReceiver(), await launchChromium()];
+  try {
+    const rows = [];
+    for (const [screen, path, usableWhen] of await prepareScreens(hookline.api, receiver.url(), deliveries)) {
+      const loads = [];
+      for (let count = 0; count < LOADS; count++) loads.push(await load(browser, hookline, path, usableWhen));
+      const usableMs = loads.map((one) => one.usableMs);
+      rows.push({
+        screen,
+        'median, ms': round(percentile(usableMs, 0.5)),
+        [`slowest of ${LOADS}, ms`]: round(Math.max(...usableMs)),
+        'longest freeze, ms': round(Math.max(...loads.map((one) => one.longestTaskMs))),
+      });
+    }
+    printTable(`From an empty browser cache to a usable screen, with ${deliveries} deliveries`, rows);
+  } finally {
+    await Promise.all([browser.close(), receiver.close()]);
   }
-  printTable(
-    `From an empty browser cache to a usable screen, with ${deliveries.toLocaleString('en-US')} deliveries`,
-    rows,
-  );
-} finally {
-  await Promise.all([browser?.close(), hookline?.close(), receiver.close()]);
-  rmSync(dir, { recursive: true, force: true });
 }
 
 /** Gives each screen something to show. Returns its name, its path, and the element that means that it is usable. */
-async function prepareScreens(api) {
-  const url = receiver.url();
+async function prepareScreens(api, url, deliveries) {
   const webhooks = Array.from({ length: filledWebhooks(deliveries) }, (_, index) => ({ ...filledWebhook(index), url }));
   const lines = [...webhooks, { id: 'wh_off', tenant: 'off', url, enabled: false }].map((one) => JSON.stringify(one));
   await api.post('webhooks/import', lines.join('\n'), { 'content-type': 'application/x-ndjson' });
@@ -97,7 +79,7 @@ async function prepareScreens(api) {
 }
 
 /** By the page's own clock: from the start of navigation to the frame after the one that drew the element. */
-async function load(path, usableWhen) {
+async function load(browser, hookline, path, usableWhen) {
   const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
   const page = await context.newPage();
   await page.addInitScript(`
