@@ -58,6 +58,8 @@ export class Keyring implements Sealer {
     else dataKey.fingerprints.delete(fingerprint);
     if (dataKey.fingerprints.size > 0) this.dataKeys.set(id, dataKey);
     else this.dataKeys.delete(id);
+    // A retired master key still finds its copy until the topic is compacted, and must not go on using it.
+    if (![...dataKey.fingerprints].some((known) => this.masters.has(known))) dataKey.key = undefined;
 
     const master = this.masters.get(fingerprint);
     if (!data || !master) return;
