@@ -80,8 +80,7 @@ const insertDeliveries = (events) => `
     tried * took, failure,
     multiIf(failure = '', '', answer > 0, concat('the receiver answered ', answer), failure = 'WEBHOOK_TIMEOUT', 'no answer within 10s', 'connection refused'),
     answer, if(tried, concat('https://', owner, '.example/hooks'), ''),
-    if(tried, concat('[{"content-type":"application/json","user-agent":"Hookline","webhook-id":"', event_name, '","webhook-timestamp":"',
-      toUnixTimestamp(began), '","webhook-signature":"v1,', base64Encode(concat(sipHash128(n, step, 1), sipHash128(n, step, 2))),
-      '","hookline-attempt":"', step, '"},{"server":"nginx"},"', if(answer = 200, 'ok', ''), '"]'), '')
+    if(tried, concat('[{"webhook-signature":"v1,', base64Encode(concat(sipHash128(n, step, 1), sipHash128(n, step, 2))),
+      '"},{"server":"nginx"},"', if(answer = 200, 'ok', ''), '"]'), '')
   FROM ${events} ARRAY JOIN range(1, steps + 1) AS step
   WHERE began < now64(3)`;

@@ -147,7 +147,7 @@ export interface DeliveryRow extends DeliveryRef {
   deliveredAt: number | null;
 }
 
-/** Both sets of headers and the answer's body are empty once they have expired. With `dataOnly` the request's body was `dataOf(body)`. */
+/** The stored headers and the answer's body are empty once they have expired. With `dataOnly` the request's body was `dataOf(body)`. */
 export type AttemptRow = Attempt & { replayId?: string };
 
 export interface DeliveryDetail extends DeliveryRow {

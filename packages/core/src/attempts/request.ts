@@ -40,7 +40,7 @@ function prepare(webhook: Webhook) {
 const prepared = new WeakMap<Webhook, ReturnType<typeof prepare>>();
 
 export interface SignedRequest extends OutgoingRequest {
-  /** The same, fit for history. */
+  /** The same, fit for history, and without the `plainHeaders`. */
   shown: { url: string; headers: Record<string, string> };
   /** What must be masked should the receiver echo it. */
   secrets: readonly string[];
@@ -48,6 +48,15 @@ export interface SignedRequest extends OutgoingRequest {
 
 /** The bytes that a webhook with `body: "data"` gets. */
 export const dataOf = (event: Buffer): Buffer => bytesAt(event, ['data']) ?? event;
+
+/** The headers that follow from the attempt itself. History stores only the others, so these are a stored format too. */
+export const plainHeaders = (eventId: string, attempt: number, at: number) => ({
+  'content-type': 'application/json',
+  'user-agent': 'Hookline',
+  'webhook-id': webhookIdHeader(eventId),
+  'webhook-timestamp': String(Math.floor(at / 1000)),
+  'hookline-attempt': String(attempt),
+});
 
 /** Signs afresh, with the webhook as it stands now. */
 export function buildRequest(
@@ -61,28 +70,20 @@ export function buildRequest(
     prepared.set(webhook, common);
   }
   const body = webhook.body === 'data' ? dataOf(delivery.body) : delivery.body;
-  const id = webhookIdHeader(delivery.eventId);
-  const timestamp = String(Math.floor(now / 1000));
+  const plain = plainHeaders(delivery.eventId, delivery.attempt, now);
+  const { 'webhook-id': id, 'webhook-timestamp': timestamp } = plain;
   let signature = sign(common.key, id, timestamp, body);
   for (const { key, until } of common.retiring) if (now < until) signature += ` ${sign(key, id, timestamp, body)}`;
 
-  const headers: Record<string, string> = {
-    'content-type': 'application/json',
-    'user-agent': 'Hookline',
-    'webhook-id': id,
-    'webhook-timestamp': timestamp,
-    'webhook-signature': signature,
-    'hookline-attempt': String(delivery.attempt),
-  };
-  if (webhook.signature)
-    headers[webhook.signature.header.toLowerCase()] = signExtra(webhook.signature, timestamp, body);
+  const signed: Record<string, string> = { 'webhook-signature': signature };
+  if (webhook.signature) signed[webhook.signature.header.toLowerCase()] = signExtra(webhook.signature, timestamp, body);
   const { secretHeaders } = common;
   return {
     url: common.url,
     tenant: webhook.tenant,
-    headers: secretHeaders ? { ...headers, ...secretHeaders } : headers,
+    headers: Object.assign(plain, signed, secretHeaders),
     body,
-    shown: { url: common.shownUrl, headers: secretHeaders ? { ...headers, ...common.masks } : headers },
+    shown: { url: common.shownUrl, headers: secretHeaders ? { ...signed, ...common.masks } : signed },
     secrets: common.secrets,
   };
 }

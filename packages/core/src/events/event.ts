@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { limits } from '../limits.ts';
-import { messageOf } from '../ports/service.ts';
 import { DEFAULT_TENANT } from '../webhooks/webhook.ts';
-import { bytesAt, spanAt } from './json-span.ts';
+import { childNamed, childSpans, jsonFault, nameAt, type Span } from './json-span.ts';
 
 export interface Event {
   ok: true;
@@ -27,6 +26,7 @@ export interface NotAnEvent {
 /** Ids that Hookline makes. One that was inserted does not count towards the size limit when it is read again. */
 const MADE_ID = /^evt_[0-9a-f]{26}$/;
 const INSERTED_BYTES = '"id":"evt_",'.length + 26;
+const [SPACE, OPEN_OBJECT] = [0x20, 0x7b];
 const VISIBLE_ASCII = /^[\x21-\x7e]+$/;
 const NOT_TEXT = /[\p{Cc}\p{Surrogate}]/u;
 
@@ -54,22 +54,18 @@ export function parseEvent(bytes: Buffer | null, maxBytes: number, makeId: () =>
   const body = withoutBom(bytes);
   if (body.length > maxBytes + INSERTED_BYTES) return tooLarge(body, maxBytes);
   if (!isUtf8(body)) return refuse('the event is not UTF-8 text');
-  let fields: Record<string, unknown> | null;
-  try {
-    fields = JSON.parse(body.toString());
-  } catch (error) {
-    return refuse(`the event is not JSON: ${messageOf(error)}`);
-  }
-  if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) {
-    return refuse('the event must be a JSON object');
-  }
+  const fields = childSpans(body);
+  if (fields === undefined) return refuse(`the event is not JSON: ${jsonFault(body)}`);
+  if (body.find((byte) => byte > SPACE) !== OPEN_OBJECT) return refuse('the event must be a JSON object');
 
-  const { event } = fields;
-  const tenant = fields.tenant ?? DEFAULT_TENANT;
-  const id = typeof fields.id === 'number' ? digitsOfId(body) : (fields.id ?? undefined);
+  const idSpan = childNamed(fields, 'id');
+  const givenId = nameAt(body, idSpan) ?? undefined;
+  const id = typeof givenId === 'bigint' ? String(givenId) : givenId;
+  const event = nameAt(body, childNamed(fields, 'event'));
+  const tenant = nameAt(body, childNamed(fields, 'tenant')) ?? DEFAULT_TENANT;
   const faults = {
     event: event === undefined ? 'is required' : nameFault(event),
-    data: fields.data === undefined ? 'is required' : undefined,
+    data: childNamed(fields, 'data') === undefined ? 'is required' : undefined,
     tenant: nameFault(tenant),
     id: id === undefined ? undefined : idFault(id),
   };
@@ -82,20 +78,15 @@ export function parseEvent(bytes: Buffer | null, maxBytes: number, makeId: () =>
   if (body.length > maxBytes && !MADE_ID.test(String(id))) return tooLarge(body, maxBytes);
 
   const finalId = (id as string | undefined) ?? makeId();
-  const finalBody = id === undefined ? withId(body, finalId, fields.id === null) : body;
+  const finalBody = id === undefined ? withId(body, finalId, idSpan) : body;
   return { ok: true, id: finalId, tenant: tenant as string, event: event as string, body: finalBody };
 }
 
-/** An integer id is taken by its digits, since a double would round them. Any other number is no id. */
-function digitsOfId(body: Buffer): string | false {
-  const digits = String(bytesAt(body, ['id']));
-  return /^-?\d+$/.test(digits) && digits;
-}
-
-function withId(body: Buffer, id: string, replacesNull: boolean): Buffer {
-  const afterBrace = body.indexOf('{') + 1;
-  const { start, end } = (replacesNull && spanAt(body, ['id'])) || { start: afterBrace, end: afterBrace };
-  const inserted = Buffer.from(replacesNull ? `"${id}"` : `"id":"${id}",`);
+/** `nullId` is where the event has `null` for its id. */
+function withId(body: Buffer, id: string, nullId: Span | undefined): Buffer {
+  const afterBrace = body.indexOf(OPEN_OBJECT) + 1;
+  const { start, end } = nullId ?? { start: afterBrace, end: afterBrace };
+  const inserted = Buffer.from(nullId ? `"${id}"` : `"id":"${id}",`);
   return Buffer.concat([body.subarray(0, start), inserted, body.subarray(end)]);
 }
 

@@ -41,7 +41,7 @@ export interface Attempt {
   durationMs: number;
   code?: AttemptCode;
   reason?: string;
-  /** The URL and headers as they were sent, with secrets masked. */
+  /** The URL as it was sent, and the headers beyond `plainHeaders`, with secrets masked. */
   url: string;
   headers: Record<string, string>;
   /** Set when only the event's `data` was sent. */

@@ -28,7 +28,9 @@ export function deliveryHandlers({ history, registry }: Context) {
       return {
         ...shownDelivery(registry, delivery),
         body: body?.toString() ?? null,
-        attempts: attempts.map((attempt, index) => shownAttempt(attempt, index < firstWithBody ? null : body)),
+        attempts: attempts.map((attempt, index) =>
+          shownAttempt(attempt, delivery.eventId, index < firstWithBody ? null : body),
+        ),
       };
     },
   } satisfies SomeHandlers;

@@ -1,4 +1,4 @@
-import { type Config, dataOf, maskUrl, type Webhook } from '@hookline/core';
+import { type Config, dataOf, maskUrl, plainHeaders, type Webhook } from '@hookline/core';
 import type { AttemptRow, DeliveryRow } from '@hookline/history';
 import type * as wire from '@hookline/wire';
 import { timeOrNull, timeText } from '../http/shown.ts';
@@ -35,8 +35,9 @@ export function shownDelivery(config: Pick<Config, 'webhook'>, row: DeliveryRow)
 }
 
 /** `event` is the event's bytes, or null once they have expired. */
-export function shownAttempt(attempt: AttemptRow, event: Buffer | null): wire.Attempt {
+export function shownAttempt(attempt: AttemptRow, eventId: string, event: Buffer | null): wire.Attempt {
   const sent = event && attempt.dataOnly ? dataOf(event) : event;
+  const headers = { ...plainHeaders(eventId, attempt.number, attempt.at), ...attempt.headers };
   return {
     id: attempt.id,
     number: attempt.number,
@@ -45,7 +46,7 @@ export function shownAttempt(attempt: AttemptRow, event: Buffer | null): wire.At
     code: attempt.code ?? null,
     reason: attempt.reason ?? null,
     replayId: attempt.replayId ?? null,
-    request: { url: attempt.url, headers: attempt.headers, body: sent?.toString() ?? null },
+    request: { url: attempt.url, headers, body: sent?.toString() ?? null },
     response: attempt.response ?? null,
   };
 }

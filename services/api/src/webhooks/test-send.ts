@@ -26,7 +26,7 @@ export function testSendHandlers(context: Context) {
       open++;
       const attempt = await makeAttempt(context, webhook, { eventId, body, attempt: 1 }).finally(() => open--);
       if ('shortage' in attempt) throw unavailable(attempt.shortage);
-      return shownAttempt(attempt, body);
+      return shownAttempt(attempt, eventId, body);
     },
   } satisfies SomeHandlers;
 }

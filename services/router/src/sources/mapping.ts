@@ -1,14 +1,18 @@
 import { isUtf8 } from 'node:buffer';
 import {
   ALERT_TENANT,
-  bytesAt,
+  type Child,
+  childNamed,
+  childSpans,
   DEFAULT_TENANT,
   type Event,
   idFault,
-  messageOf,
+  jsonFault,
   type NotAnEvent,
+  nameAt,
   nameFault,
   type RecordHeaders,
+  spanAt,
   withoutBom,
 } from '@hookline/core';
 import type { Place, Source } from './file.ts';
@@ -21,7 +25,7 @@ export interface Mappable {
 }
 
 /** Gives what is at a place: `undefined` for nothing, and an integer as its digits. */
-type Picker = (record: Mappable, parsed: unknown) => unknown;
+type Picker = (record: Mappable, children: Child[]) => unknown;
 
 const CLOSING_BRACE = 0x7d;
 
@@ -31,21 +35,14 @@ export const notAnEvent = (reason: string): NotAnEvent => ({ ok: false, reason, 
 const textOf = (bytes: Buffer | null | undefined) => (bytes ? (isUtf8(bytes) ? bytes.toString() : bytes) : undefined);
 
 function pointerPicker(pointer: string): Picker {
-  const path = pointer
+  const [first, ...deeper] = pointer
     .split('/')
     .slice(1)
     .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-  return ({ value }, parsed) => {
-    let found = parsed;
-    for (const step of path) {
-      if (typeof found !== 'object' || found === null || !Object.prototype.propertyIsEnumerable.call(found, step))
-        return undefined;
-      found = (found as Record<string, unknown>)[step];
-    }
-    if (typeof found !== 'number') return found ?? undefined;
-    if (Number.isSafeInteger(found)) return String(found);
-    const digits = String(bytesAt(value, path)).trim();
-    return /^-?\d+$/.test(digits) ? digits : found;
+  return ({ value }, children) => {
+    const top = first === undefined ? spanAt(value, []) : childNamed(children, first);
+    const found = nameAt(value, top && spanAt(value, deeper, top));
+    return typeof found === 'bigint' ? String(found) : (found ?? undefined);
   };
 }
 
@@ -83,18 +80,14 @@ export function mapperOf(
     const value = withoutBom(marked);
     if (value.length > maxBytes) return tooLarge(value);
     if (!isUtf8(value)) return notAnEvent('the value is not UTF-8 text');
-    let parsed: unknown;
-    try {
-      parsed = JSON.parse(value.toString());
-    } catch (error) {
-      return notAnEvent(`the value is not JSON: ${messageOf(error)}`);
-    }
+    const children = childSpans(value);
+    if (children === undefined) return notAnEvent(`the value is not JSON: ${jsonFault(value)}`);
 
     const record = { value, key, headers };
     const names = {
-      event: pick.event(record, parsed) as string,
-      tenant: pick.tenant(record, parsed) as string,
-      id: (pick.id(record, parsed) ?? '') as string,
+      event: pick.event(record, children) as string,
+      tenant: pick.tenant(record, children) as string,
+      id: (pick.id(record, children) ?? '') as string,
     };
     // Protobuf has no other way to leave a string out.
     if (names.id === '') names.id = makeId();

@@ -7,7 +7,7 @@ import { type Engine, refusal, resultTooLarge } from '../engine.ts';
 import { ANALYST_LIMITS, LANES, type Lane } from '../lanes.ts';
 import type { Value } from '../sql.ts';
 import { EMBEDDED_CONFIG } from './config.ts';
-import { spoolOf } from './protocol.ts';
+import { spooled, spoolOf } from './spool.ts';
 
 const ESCAPES: Record<string, string> = { '\t': '\\t', '\n': '\\n', '\r': '\\r', '\0': '\\0' };
 const escaped = (text: string) => text.replace(/[\\'\t\n\r\0]/g, (character) => ESCAPES[character] ?? `\\${character}`);
@@ -55,7 +55,6 @@ export async function chdbEngine(dir: string): Promise<Engine> {
     }
   }
 
-  let spooled = 0;
   return {
     async run(lane, { text, params }) {
       // chdb's own binding runs one query at a time in the whole process. A session's parameters have no such limit.
@@ -68,14 +67,11 @@ export async function chdbEngine(dir: string): Promise<Engine> {
       return result.text();
     },
     async insert(into, rows) {
-      // chdb takes only text formats from memory. The file is gone long before it would be written to the disk.
-      const file = join(spoolOf(dir), `rows-${spooled++}`);
-      try {
-        await writeFile(file, rows);
-        await execute('write', `INSERT INTO ${into} FROM INFILE ${quoted(file)} FORMAT RowBinary`);
-      } finally {
-        await rm(file, { force: true });
-      }
+      // chdb takes only text formats from memory. The write lane runs one insert at a time.
+      const file = join(spoolOf(dir), into.split(' ', 1)[0] as string);
+      await spooled(file, [rows], () =>
+        execute('write', `INSERT INTO ${into} FROM INFILE ${quoted(file)} FORMAT RowBinary`),
+      );
     },
     async close() {
       await chdb.drainPending();

@@ -1,15 +1,15 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { open, rm } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { HooklineError, messageOf, SECOND } from '@hookline/core';
 import type { Recorded } from '../../port.ts';
 import type { Writer } from '../../writing/fact-writer.ts';
 import { type Engine, refusal, unavailable } from '../engine.ts';
-import { ANALYST_LIMITS, type Lane } from '../lanes.ts';
+import { ANALYST_LIMITS, LANES, type Lane, LaneQueue } from '../lanes.ts';
 import type { Statement } from '../sql.ts';
-import { type Call, type Reply, spoolOf } from './protocol.ts';
+import type { Call, Reply } from './protocol.ts';
+import { spooled, spoolOf } from './spool.ts';
 
 const HERE = fileURLToPath(import.meta.url);
 const PROGRAM = join(dirname(HERE), `history-engine${extname(HERE)}`);
@@ -28,6 +28,7 @@ export class EngineProcess implements Engine, Writer {
   private readonly dir: string;
   private child: Promise<ChildProcess> | undefined;
   private readonly pending = new Map<number, (reply: Omit<Reply, 'id'>) => void>();
+  private readonly writes = new LaneQueue(LANES.write);
   private lastId = 0;
   private closed = false;
 
@@ -60,14 +61,14 @@ export class EngineProcess implements Engine, Writer {
 
   /** Through a file, since the thread pool writes one without a copy, and a pipe is fed by the event loop. */
   async write(bundles: readonly Buffer[], holdUpTo: number | undefined): Promise<Recorded> {
-    const child = await this.started();
-    const file = join(spoolOf(this.dir), `facts-${++this.lastId}`);
-    try {
-      await spool(file, bundles).catch((error) => Promise.reject(unavailable(messageOf(error))));
-      return await this.ask(child, { kind: 'write', file, lengths: bundles.map(({ length }) => length), holdUpTo });
-    } finally {
-      await rm(file, { force: true });
-    }
+    const file = join(spoolOf(this.dir), 'facts');
+    const call: Call = { kind: 'write', file, lengths: bundles.map(({ length }) => length), holdUpTo };
+    return this.writes
+      .run(async () => {
+        const child = await this.started();
+        return spooled(file, bundles, () => this.ask<Recorded>(child, call));
+      })
+      .catch((error) => Promise.reject(error instanceof HooklineError ? error : unavailable(messageOf(error))));
   }
 
   async forget(): Promise<void> {
@@ -134,13 +135,3 @@ export class EngineProcess implements Engine, Writer {
 
 const withoutSettings = (env: NodeJS.ProcessEnv) =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('HOOKLINE_')));
-
-async function spool(file: string, buffers: readonly Buffer[]): Promise<void> {
-  const handle = await open(file, 'w');
-  try {
-    const { bytesWritten } = await handle.writev(buffers as Buffer[]);
-    if (bytesWritten < buffers.reduce((sum, { length }) => sum + length, 0)) throw new Error('the disk is full');
-  } finally {
-    await handle.close();
-  }
-}

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Lane } from '../lanes.ts';
 import type { Statement } from '../sql.ts';
 
@@ -14,6 +13,3 @@ export type Call =
 
 export type Request = Call & { id: number };
 export type Reply = { id: number; result?: unknown; error?: { code: string; message: string } };
-
-/** Where bytes lie for a moment on their way between processes, or into chdb. */
-export const spoolOf = (dir: string): string => join(dir, 'spool');
