@@ -58,6 +58,8 @@ services:
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
       KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
       KAFKA_LOG_DIRS: /var/lib/kafka/data
+      # With no replica to fall back on, a write must be on the disk before it is acknowledged.
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: 1
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
@@ -65,10 +67,9 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
     healthcheck:
       test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "localhost:19092", --list]
-      interval: 30s
+      interval: 10s
       timeout: 20s
       start_period: 60s
-      start_interval: 3s
 
   schema-registry:
     image: confluentinc/cp-schema-registry:8.0.0
@@ -85,7 +86,8 @@ services:
     image: clickhouse/clickhouse-server:26.7
     restart: unless-stopped
     ports: ["127.0.0.1:8123:8123"]
-    volumes: ["clickhouse:/var/lib/clickhouse"]
+    volumes:
+      ["clickhouse:/var/lib/clickhouse", "./deploy/clickhouse.xml:/etc/clickhouse-server/config.d/hookline.xml:ro"]
     ulimits: { nofile: 262144 }
     environment:
       CLICKHOUSE_DB: hookline

@@ -20,7 +20,10 @@ groups:
           action: If the fault is in your own network, hold everything so that no attempts are spent.
 
       - alert: HooklineRecordsLost
-        expr: sum(increase(hookline_lost_records_total[1h])) > 0
+        # A loss that is found at a start is already counted in the first sample.
+        expr: |
+          sum(increase(hookline_lost_records_total[1h])) > 0
+          or sum(hookline_lost_records_total unless hookline_lost_records_total offset 1h) > 0
         labels: { severity: critical }
         annotations:
           summary: Retention removed records before Hookline had read them.
@@ -56,6 +59,15 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is down or not ready."
           action: Its /readyz and its log say what is wrong.
+
+      # A stopped container leaves DNS, and then has no target to be down.
+      - alert: HooklineProcessGone
+        expr: count by (role) (last_over_time(up{job="hookline"}[1d])) unless count by (role) (up{job="hookline"})
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No process of the role {{ $labels.role }} is left.
+          action: Start it again. Its log says why it ended.
 
       - alert: HooklineSourceStuck
         expr: min by (topic) (hookline_source_up) == 0

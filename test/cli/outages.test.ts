@@ -22,7 +22,7 @@ test('with Kafka down it keeps trying, says so, and still stops cleanly', async 
       body: { status: 'starting', troubles: [expect.stringContaining('Kafka')] },
     }),
   );
-  expect(hookline.output()).toContain('trying again');
+  await eventually(() => expect(hookline.output()).toContain('trying again'));
   expect((await hookline.api.request('GET', '/healthz')).status).toBe(200);
   expect((await hookline.api.request('POST', 'events', { event: 'a', data: 1 })).status).toBe(503);
   expect(await hookline.stop()).toBe(0);

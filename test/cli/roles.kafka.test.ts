@@ -29,6 +29,11 @@ test('an api process shows all that a worker delivers, and the worker keeps noth
   expect(await worker.stop()).toBe(0);
 });
 
+test('an erasure reaches the history that an api process keeps for itself', async () => {
+  await api.api.post('erasures', { tenant: 'default' });
+  await eventually(async () => expect(await api.api.all('events')).toEqual([]));
+});
+
 test('topics are made ahead, a live backup is restored into them, and its master key is changed', async () => {
   const env = { HOOKLINE_TOPIC_PREFIX: `${api.prefix}-new`, HOOKLINE_CREATE_TOPICS: 'false' };
   expect(await api.cli(['backup', 'saved'])).toMatchObject({ code: 0 });

@@ -1,4 +1,4 @@
-import { decodeInvalidRecord, HOUR, MINUTE, SECOND } from '@hookline/core';
+import { DAY, decodeInvalidRecord, HOUR, MINUTE, SECOND } from '@hookline/core';
 import { startPipeline, topics } from './pipeline.ts';
 
 describe('routing', () => {
@@ -89,6 +89,40 @@ test('a cancellation stops what was published before it and a bulk replay, and o
   await pipeline.replay([cancelled], { id: 'rpl_3', force: true });
   await pipeline.clock.advance(SECOND);
   expect(sent()).toEqual(['e1', 'e0']);
+});
+
+test.each([false, true])(
+  'an event published again after a rule (erases: %s) runs its whole schedule',
+  async (erases) => {
+    const pipeline = await startPipeline();
+    const publish = () => pipeline.append(['{"id":"same","event":"a","data":1}']);
+    pipeline.webhook('a', () => ({ status: 500 }));
+    await publish();
+    await pipeline.clock.advance(SECOND);
+    pipeline.state.cancellations = [{ id: 'c', scope: {}, createdAt: pipeline.clock.now(), erases }];
+    await pipeline.clock.advance(10 * SECOND);
+    await publish();
+    await pipeline.clock.advance(MINUTE);
+    expect(pipeline.requests('a').map(({ attempt }) => attempt)).toEqual([1, 1, 2]);
+  },
+);
+
+test('a cancellation also stops a record that is routed long after it was published', async () => {
+  const pipeline = await startPipeline();
+  pipeline.webhook('a', () => ({}));
+  pipeline.webhook('b', () => ({}));
+  const { now } = pipeline.clock;
+  pipeline.state.cancellations = [
+    { id: 'c', scope: { event: 'a' }, createdAt: pipeline.clock.now() - 1, erases: false },
+  ];
+  const monthAgo = pipeline.clock.now() - 30 * DAY;
+  pipeline.clock.now = () => monthAgo;
+  const published = [pipeline.publish('a'), pipeline.publish('b')];
+  pipeline.clock.now = now;
+  await Promise.all(published);
+  await pipeline.clock.advance(SECOND);
+  expect(pipeline.log.records(topics.events).map(({ timestamp }) => timestamp)).toEqual([monthAgo, monthAgo]);
+  expect([pipeline.requests('a').length, pipeline.requests('b').length]).toEqual([0, 1]);
 });
 
 test('live traffic goes ahead of a replay, which starts gently', async () => {

@@ -131,3 +131,14 @@ test('a record of a newer format waits with a message, and a foreign one is pass
   expect(pipeline.troubles()).toEqual([expect.stringMatching(/waits at offset 1: .*format 2.*upgrade/)]);
   expect((await pipeline.log.committed(topics.group('dispatcher'), topics.deliveries))[0]).toBe(1);
 });
+
+test('the topic of an earlier schedule is let go once it has been deleted', async () => {
+  const pipeline = await startPipeline({ scheduleMs: [SECOND] });
+  await pipeline.restart([2 * SECOND]);
+  await pipeline.clock.advance(SECOND);
+  const consume = jest.spyOn(pipeline.log, 'consume');
+  const left = (await pipeline.log.listTopics()).filter((topic) => topic !== topics.retry(SECOND));
+  jest.spyOn(pipeline.log, 'listTopics').mockResolvedValue(left);
+  await pipeline.clock.advance(MINUTE);
+  expect(consume.mock.calls).toMatchObject([[{ topics: [topics.retry(2 * SECOND), topics.wait] }]]);
+});

@@ -22,10 +22,12 @@ tests:
         values: 1x20 0x20
       - series: hookline_source_up{topic="orders"}
         values: 1x20 0x20
+      - series: up{job="hookline",role="api"}
+        values: 1x20 stale
     promql_expr_test:
       - expr: count(ALERTS)
         eval_time: 20m
         exp_samples: []
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 40m
-        exp_samples: [{ labels: "{}", value: 8 }]
+        exp_samples: [{ labels: "{}", value: 9 }]

@@ -5,7 +5,7 @@ import { run, scratchFolder } from './shell.ts';
 const folder = scratchFolder();
 
 test('the alert rules are quiet when all is well, and each fires on its fault', async () => {
-  expect(await run('promtool', ['check', 'config', 'deploy/prometheus/prometheus.yml'])).toContain('8 rules found');
+  expect(await run('promtool', ['check', 'config', 'deploy/prometheus/prometheus.yml'])).toContain('9 rules found');
   expect(await run('promtool', ['test', 'rules', 'test/shipping/alerts.promtool.yml'])).toContain('SUCCESS');
 });
 

@@ -48,8 +48,8 @@ test('catches a failed write to a retry topic that is not made again', async () 
 
 test('catches a repeat filter that takes a parked delivery for a repeat of itself', async () => {
   const { claim } = Repeats.prototype;
-  jest.spyOn(Repeats.prototype, 'claim').mockImplementation(function (delivery) {
-    return claim.call(this, { ...delivery, hop: delivery.attempt });
+  jest.spyOn(Repeats.prototype, 'claim').mockImplementation(function (delivery, rules) {
+    return claim.call(this, { ...delivery, hop: delivery.attempt }, rules);
   });
   expect(await seedThatLoses()).toBeDefined();
 });

@@ -100,7 +100,6 @@ describe.each(['embedded', 'server'])('history, %s', (kind) => {
     expect(await ids({ webhook: 'wh_f1', code: 'WEBHOOK_EXHAUSTED' })).toEqual(['f1']);
     expect(await ids({ tenant, from: at + 1, to: at + 3 })).toEqual(['f2', 'f1']);
     expect(await ids({ tenant, from: -1e15, to: 1e15, eventId: 'f2' })).toEqual(['f2']);
-    expect(await ids({ replayId: 'rpl_f' })).toEqual(['f2', 'f1']);
     expect(await ids({ ids: [first.id, third.id, 'x'] })).toEqual(['f2', 'f0']);
     expect(await ids({ webhook: 'wh_f1', tenant: "' OR 1 --\t\n{p0:String}" })).toEqual([]);
     expect(await history.countDeliveries({ tenant, status: ['undelivered', 'pending'] })).toEqual({

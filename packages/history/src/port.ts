@@ -126,8 +126,6 @@ export interface DeliveryFilter extends Scope {
   status?: readonly DeliveryStatus[];
   /** Matches `code` or `lastAttemptCode`. */
   code?: Code;
-  /** Deliveries that this replay has attempted or ended. */
-  replayId?: string;
   /** Any of up to 1,000 delivery ids. */
   ids?: readonly string[];
 }

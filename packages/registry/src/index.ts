@@ -5,5 +5,4 @@ export type * from './port.ts';
 export * from './refusal.ts';
 export * from './replays/port.ts';
 export type * from './rules/port.ts';
-export { MAX_ERASED_EVENTS, MAX_HOLDS } from './rules/rules.ts';
 export type * from './webhooks/port.ts';

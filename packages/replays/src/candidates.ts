@@ -21,6 +21,7 @@ export interface Candidate extends DeliveryRef {
   again: boolean;
   /** When its latest 2xx ended. `undefined` when its source cannot say. */
   lastSuccessAt?: number | null;
+  lastAttemptAt?: number | null;
 }
 
 export interface CandidateBatch {

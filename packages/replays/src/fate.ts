@@ -1,4 +1,11 @@
-import { type Cancellation, type Config, cancellationOf, type Delivery, type DeliveryRef } from '@hookline/core';
+import {
+  type Cancellation,
+  type Config,
+  cancellationOf,
+  type Delivery,
+  type DeliveryRef,
+  SECOND,
+} from '@hookline/core';
 import type { Replay } from '@hookline/registry';
 import type { Candidate } from './candidates.ts';
 
@@ -12,8 +19,11 @@ export type Fate = Delivery | 'skipped' | 'excluded' | 'expired';
 export function fateOf(config: Config, replay: Replay, candidate: Candidate): Fate {
   if (candidate.lastSuccessAt != null && !candidate.again) return 'skipped';
   if (config.webhook(candidate.webhookId) === undefined) return 'excluded';
-  const stopped = ruleOn(config, candidate) !== undefined;
-  const force = replay.deliveryIds !== undefined || (stopped && replay.filter?.status?.includes('cancelled') === true);
+  const stopped = ruleOn(config, candidate);
+  // History keeps the first time of an event that was published again. An attempt well after the rule shows a restart.
+  const restarted = stopped !== undefined && (candidate.lastAttemptAt ?? 0) > stopped.createdAt + SECOND;
+  const named = stopped !== undefined && replay.filter?.status?.includes('cancelled') === true;
+  const force = replay.deliveryIds !== undefined || restarted || named;
   const run = { id: replay.id, at: replay.createdAt, force };
   if (stopped && ruleOn(config, { ...candidate, replay: run })) return 'excluded';
   const { id, webhookId, tenant, eventId, event, createdAt, body } = candidate;

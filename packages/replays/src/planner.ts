@@ -69,7 +69,7 @@ export function replayPlanner(deps: ReplaySources & { clock?: Clock }): ReplayPl
 }
 
 /** The request with its tenant in its filter. */
-function checked({ deliveryIds, filter, dlq, rateLimit, tenant }: ReplayRequest): ReplayRequest {
+function checked({ deliveryIds, filter, dlq, rateLimit, tenant, byTenant }: ReplayRequest): ReplayRequest {
   if (Boolean(deliveryIds) === Boolean(filter ?? dlq)) {
     throw new Refusal('INVALID', 'give either ids, or a filter, a range of the dead-letter topic or both', 'filter');
   }
@@ -82,5 +82,12 @@ function checked({ deliveryIds, filter, dlq, rateLimit, tenant }: ReplayRequest)
   if (tenant !== undefined && tenant !== (filter?.tenant ?? tenant)) {
     throw new Refusal('INVALID', `this replay is confined to the tenant ${tenant}`, 'filter.tenant');
   }
-  return { deliveryIds, dlq, rateLimit, tenant, filter: tenant === undefined ? filter : { ...filter, tenant } };
+  return {
+    deliveryIds,
+    dlq,
+    rateLimit,
+    tenant,
+    byTenant,
+    filter: tenant === undefined ? filter : { ...filter, tenant },
+  };
 }

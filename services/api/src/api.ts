@@ -17,6 +17,7 @@ import { openApiDocument } from './http/openapi.ts';
 import { problemSender } from './http/problem.ts';
 import { serveRoutes } from './http/serve-routes.ts';
 import { figureHandlers } from './insight/figures.ts';
+import { queryHandlers } from './insight/queries.ts';
 import { statusHandlers } from './insight/status.ts';
 import { keyHandlers } from './keys/keys.ts';
 import { linkHandlers, makeLink } from './keys/links.ts';
@@ -54,6 +55,7 @@ export async function startApi(deps: ApiDeps): Promise<Api> {
     ...linkHandlers(context),
     ...statusHandlers(context),
     ...figureHandlers(context),
+    ...queryHandlers(context),
   };
 
   const sendProblem = problemSender(deps.logger);

@@ -50,7 +50,7 @@ export class Courier {
   }
 
   admit(delivery: Delivery, ticket: Ticket, now: number): void {
-    const seen = this.repeats.claim(delivery);
+    const seen = this.repeats.claim(delivery, this.deps.config.cancellations(delivery.tenant, delivery.eventId));
     if (seen === undefined) {
       this.metrics.repeats++;
       finish({ ticket });

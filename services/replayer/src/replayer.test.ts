@@ -222,6 +222,16 @@ test('an event that was cancelled, published again and dead-lettered again is re
   expect(await finished(await planner.start({ dlq: {} }))).toMatchObject({ replayed: 1, excluded: 1 });
 });
 
+test('a filter replays what was cancelled, started again and has failed since', async () => {
+  await deadLetters(1, { lastAttemptAt: clock.now() });
+  const [restarted] = await deadLetters(1, { lastAttemptAt: clock.now() + MINUTE });
+  await registry.rules.cancel({});
+  await clock.advance(2 * MINUTE);
+  await start();
+  expect(await finished(await planner.start({ filter: {} }))).toMatchObject({ replayed: 1, excluded: 1 });
+  expect(idsOf(sent())).toEqual([restarted.id]);
+});
+
 test('a replay that history can never serve fails, with the reason', async () => {
   const replay = await planner.start({ filter: {} });
   history.scan = () => {

@@ -21,7 +21,7 @@ const DELIVERIES_PER_WRITE = 10_000;
 export interface RouterDeps {
   log: Log;
   topics: Topics;
-  config: Pick<Config, 'caughtUp' | 'subscribers'>;
+  config: Pick<Config, 'caughtUp' | 'subscribers' | 'cancellations'>;
   clock: Clock;
   logger: Logger;
   metrics: Registry;

@@ -1,5 +1,6 @@
 import {
   type Config,
+  cancellationOf,
   DAY,
   type Delivery,
   deliveryIdOf,
@@ -40,7 +41,7 @@ export class Routing {
   unmatched = 0;
 
   constructor(
-    private readonly config: Pick<Config, 'subscribers'>,
+    private readonly config: Pick<Config, 'subscribers' | 'cancellations'>,
     private readonly maxEventBytes: number,
     private readonly now: number,
   ) {}
@@ -48,8 +49,17 @@ export class Routing {
   add(read: Event | NotAnEvent, record: LogRecord, at: TopicPartition): void {
     const { timestamp } = record;
     const createdAt = timestamp <= this.now && timestamp > this.now - TRUSTED_AGE_MS ? timestamp : this.now;
-    if (read.ok) this.route(read, timestamp > 0 ? timestamp : createdAt, createdAt);
-    else this.reject(read, record, at, createdAt);
+    if (!read.ok) this.reject(read, record, at, createdAt);
+    else if (timestamp <= 0) this.route(read, createdAt, createdAt);
+    else this.route(read, timestamp, timestamp < createdAt && this.isStopped(read, timestamp) ? timestamp : createdAt);
+  }
+
+  /** An old record that a rule covers keeps its own time, since today's would take it out of that rule. */
+  private isStopped({ id: eventId, tenant, event }: Event, createdAt: number): boolean {
+    const rules = this.config.cancellations(tenant, eventId);
+    const isCovered = (webhookId: string) =>
+      cancellationOf(rules, { id: '', webhookId, tenant, eventId, event, createdAt });
+    return rules.length > 0 && ['', ...this.config.subscribers(tenant, event).map(({ id }) => id)].some(isCovered);
   }
 
   private route({ id: eventId, tenant, event, body }: Event, publishedAt: number, createdAt: number): void {
@@ -74,12 +84,14 @@ export class Routing {
     const origin = { topic: at.topic, partition: at.partition, offset: record.offset };
     const reason = Buffer.from(read.reason.slice(0, REASON_LENGTH)).toString();
     const madeId = derivedId(at, record);
-    this.invalid.push(encodeInvalidRecord(record, reason, origin, Math.floor(1.75 * this.maxEventBytes)));
+    const { id: eventId = madeId, tenant = '' } = read.names;
+    const about = { reason, origin, writtenAt: record.timestamp, eventId, tenant };
+    this.invalid.push(encodeInvalidRecord(record, about, Math.floor(1.75 * this.maxEventBytes)));
     this.facts.push({
       kind: 'event',
       key: eventKeyOf(Buffer.from(madeId)),
-      id: read.names.id ?? madeId,
-      tenant: read.names.tenant ?? '',
+      id: eventId,
+      tenant,
       event: read.names.event ?? '',
       createdAt,
       body: record.value?.subarray(0, INVALID_BODY_BYTES) ?? Buffer.alloc(0),

@@ -17,25 +17,26 @@ export interface SchedulerDeps extends LaneDeps {
 export function startScheduler(deps: SchedulerDeps): Service {
   const { log, topics, clock, logger } = deps;
   const onLoss = lossCounter(deps.metrics);
-  const watched = new Set([topics.wait, ...deps.scheduleMs.map((delayMs) => topics.retry(delayMs))]);
+  const own = [topics.wait, ...deps.scheduleMs.map((delayMs) => topics.retry(delayMs))];
+  let watched: string[] = [];
   let lanes: Service | undefined;
   let stopped = false;
   let checking: Promise<void> | undefined;
 
-  async function watchNewTopics(): Promise<void> {
-    const known = watched.size;
-    try {
-      for (const topic of await log.listTopics()) if (topics.isRetry(topic)) watched.add(topic);
-    } catch (error) {
+  async function watchExisting(): Promise<void> {
+    const listed = await log.listTopics().catch((error) => {
       logger.warn({}, `cannot look for retry topics: ${messageOf(error)}`);
-    }
-    if (lanes !== undefined && watched.size === known) return;
+      return watched;
+    });
+    const wanted = [...new Set([...own, ...listed.filter(topics.isRetry)])].sort();
+    if (wanted.join() === watched.join()) return;
+    watched = wanted;
     await lanes?.stop();
-    lanes = stopped ? undefined : watchLanes(deps, [...watched], onLoss);
+    lanes = stopped ? undefined : watchLanes(deps, watched, onLoss);
   }
 
   function check(): void {
-    checking ??= watchNewTopics().finally(() => {
+    checking ??= watchExisting().finally(() => {
       checking = undefined;
     });
   }

@@ -13,8 +13,6 @@ import { decodeBackup } from './backup-file.ts';
 import { type ConfigRecords, readConfig } from './config-records.ts';
 import { withLog } from './with-log.ts';
 
-const RECORDS_AN_APPEND = 5000;
-
 const isDataKey = ([key]: [string, string]) => key.startsWith(`${DATA_KEY}/`);
 
 /** Safe to run again after a failure: a log that holds a part of this backup counts as new. */
@@ -46,8 +44,7 @@ export async function restore(options: CommonOptions, file: string): Promise<voi
       key,
       value: Buffer.from(value),
     }));
-    for (let at = 0; at < records.length; at += RECORDS_AN_APPEND)
-      await log.append(records.slice(at, at + RECORDS_AN_APPEND));
+    await log.append(records);
   });
   answer(
     options,

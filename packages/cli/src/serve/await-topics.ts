@@ -1,4 +1,4 @@
-import { HooklineError, type Logger, systemClock, type TopicSpec, type Topics } from '@hookline/core';
+import { HooklineError, type Logger, systemClock, type TopicSpec } from '@hookline/core';
 import { keepTrying, type Log } from '@hookline/log';
 import type { Health } from './health.ts';
 
@@ -22,14 +22,4 @@ export async function awaitTopics(
   });
   signal.throwIfAborted();
   await outcome;
-}
-
-/** With other counts a webhook's two partitions could go to two processes, and each would allow it its whole limits. */
-export function requireCopartitioned(log: Log, { deliveries, backlog }: Topics): void {
-  const [one, other] = [deliveries, backlog].map((topic) => log.partitionCount(topic));
-  if (one === other) return;
-  throw new HooklineError(
-    'TOPIC_REFUSED',
-    `${deliveries} has ${one} partitions and ${backlog} has ${other}: add partitions until they have the same number`,
-  );
 }

@@ -16,8 +16,8 @@ const HISTORY_USERS: readonly Role[] = ['api', 'replayer', 'recorder'];
 export function needsOf(settings: Settings): Needs {
   const roles = new Set(settings.roles);
   const usesHistory = HISTORY_USERS.some((role) => roles.has(role));
-  // Nobody else fills an embedded history, and a part of the history must not pass for the whole.
-  if (usesHistory && !settings.clickhouseUrl) roles.add('recorder');
+  // Nobody else fills an embedded history or erases from it, and a part of the history must not pass for the whole.
+  if (usesHistory && !settings.clickhouseUrl) roles.add('recorder').add('replayer');
 
   if (settings.kafkaBrokers && !settings.masterKey) throw masterKeyRequired();
   const missing = ROLES.filter((role) => !roles.has(role));

@@ -10,9 +10,9 @@ const EMBEDDED_PARTITIONS = 2;
 /** How long a process may trust what it has read of the config topic, when others write to it too. */
 const SHARED_LEASE_MS = 20;
 
-export const topicSpecs = (settings: Settings, onKafka = Boolean(settings.kafkaBrokers)): TopicSpec[] =>
+export const topicSpecs = (settings: Settings): TopicSpec[] =>
   planTopics(topicNames(settings.topicPrefix), {
-    partitions: settings.partitions ?? (onKafka ? KAFKA_PARTITIONS : EMBEDDED_PARTITIONS),
+    partitions: settings.partitions ?? (settings.kafkaBrokers ? KAFKA_PARTITIONS : EMBEDDED_PARTITIONS),
     scheduleMs: settings.retrySchedule,
     maxEventBytes: settings.maxEventBytes,
     retentionMs: {

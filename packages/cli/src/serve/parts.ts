@@ -4,7 +4,7 @@ import type { Registry as Metrics } from 'prom-client';
 import { folderApiKey, masterKeysOf } from '../data-folder/keys.ts';
 import { layoutOf } from '../data-folder/layout.ts';
 import type { Settings } from '../settings/check.ts';
-import { awaitTopics, requireCopartitioned } from './await-topics.ts';
+import { awaitTopics } from './await-topics.ts';
 import type { Health } from './health.ts';
 import type { Needs } from './needs.ts';
 import { openLog, openRegistryOn, topicSpecs } from './open-log.ts';
@@ -36,7 +36,6 @@ export function partsOf(launch: Launch) {
     const log = await openLog(settings, logger);
     shutdown.add('stores', () => log.close());
     await awaitTopics(log, topicSpecs(settings), { health, logger, signal });
-    requireCopartitioned(log, topics);
     const registry = await openRegistryOn(log, settings, { ...masterKeys, logger, signal });
     shutdown.add('registry', () => registry.stop());
     health.watch('registry', registry);

@@ -80,7 +80,7 @@ test('a mistyped name gets a warning, and the variables of Kubernetes get none',
 });
 
 test.each([
-  ['api', '', ['api', 'recorder'], 'embedded', true],
+  ['api', '', ['api', 'recorder', 'replayer'], 'embedded', true],
   ['replayer', '', ['replayer', 'recorder'], 'embedded', true],
   ['router,dispatcher', '', ['router', 'dispatcher'], undefined, false],
   ['dispatcher', 'http://db.test', ['dispatcher'], 'server', false],
@@ -94,6 +94,6 @@ test.each([
 );
 
 test('the embedded log needs every role, and Kafka a master key', () => {
-  expect(() => needsOf(read({ ROLES: 'api,router' }))).toThrow('leaves out dispatcher, scheduler, replayer');
+  expect(() => needsOf(read({ ROLES: 'api,router' }))).toThrow('leaves out dispatcher, scheduler, and');
   expect(() => needsOf(read({ ...KAFKA, MASTER_KEY: '' }))).toThrow('HOOKLINE_MASTER_KEY is required');
 });

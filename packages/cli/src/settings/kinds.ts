@@ -51,6 +51,15 @@ const listOf = <T>(wanted: string, most: number, read: (item: string) => T | rea
 
 const keyBytes = (text: string) => (/^[\w+/-]{43}=?$/.test(text) ? Buffer.from(text, 'base64') : undefined);
 
+/** What is taken for a path may be a mistyped private key, so a failure does not repeat it. */
+function readUnnamed(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new Error(`it is neither PEM text nor a file that can be read (${(error as NodeJS.ErrnoException).code})`);
+  }
+}
+
 /** How each kind of setting is read from its text. */
 export const KINDS = {
   text: z.string().trim(),
@@ -92,7 +101,7 @@ export const KINDS = {
   }),
   networks: reading('CIDRs', parseAllowNetworks),
   pem: reading('a PEM file, or its text', (text) => {
-    const pem = text.includes('-----BEGIN') ? text : readFileSync(userPath(text), 'utf8');
+    const pem = text.includes('-----BEGIN') ? text : readUnnamed(userPath(text));
     return pem.includes('-----BEGIN') ? pem : undefined;
   }),
 };

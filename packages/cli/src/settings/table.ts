@@ -1,3 +1,7 @@
+import { DEFAULT_SCHEDULE_MS } from '@hookline/core/attempts/outcome';
+import { DAY, formatDuration } from '@hookline/core/duration';
+import { limits } from '@hookline/core/limits';
+import { DEFAULT_RETENTION_MS } from '@hookline/core/topics/topics';
 import type { Kind } from './kinds.ts';
 
 /** One setting. Its variable, its flag, its help and its row in the manual all come from here. */
@@ -10,8 +14,8 @@ export interface Setting {
   about: string;
 }
 
-const retention = <const Default extends string>(what: string, keep: Default) =>
-  ({ kind: 'retention', default: keep, about: `How long ${what}` }) as const;
+const retention = (what: string, keepMs: number) =>
+  ({ kind: 'retention', default: formatDuration(keepMs), about: `How long ${what}` }) as const;
 
 const server = {
   host: { kind: 'host', default: '127.0.0.1', about: 'The address to listen on; `0.0.0.0` for every interface' },
@@ -47,10 +51,18 @@ const keys = {
 } as const;
 
 const delivery = {
-  retrySchedule: { kind: 'schedule', default: '30s,2m,10m,1h,6h', about: 'The delays between attempts' },
+  retrySchedule: {
+    kind: 'schedule',
+    default: DEFAULT_SCHEDULE_MS.map((ms) => formatDuration(ms)).join(),
+    about: 'The delays between attempts',
+  },
   timeout: { kind: 'timeout', default: '10s', about: "An attempt's one deadline, over DNS, connect, TLS and answer" },
   alertAfter: { kind: 'duration', default: '5m', about: 'How long every attempt must fail before an alert is raised' },
-  maxEventBytes: { kind: 'size', default: '1MB', about: 'The largest event, from 1KB to 8MB' },
+  maxEventBytes: {
+    kind: 'size',
+    default: `${limits.eventBytes / 2 ** 20}MB`,
+    about: 'The largest event, from 1KB to 8MB',
+  },
   allowNetworks: {
     kind: 'networks',
     about: 'Private CIDRs that webhooks may reach; `acme=10.1.0.0/16` opens one to that tenant alone',
@@ -90,12 +102,15 @@ const topics = {
     about: 'Partitions of a new `events` or `deliveries` topic',
   },
   replicationFactor: { kind: 'count', unset: 'one for each broker, up to 3', about: 'Replicas of a new Kafka topic' },
-  eventsRetention: retention('`events` keeps a record', '7d'),
-  deliveriesRetention: retention('`deliveries` and `backlog` keep a record', '7d'),
-  retryRetention: retention('`wait` and the retry topics keep a record; at least twice their delay', '7d'),
-  attemptsRetention: retention('`attempts` keeps a record on its way to history', '7d'),
-  dlqRetention: retention('`dlq` keeps a dead letter', '30d'),
-  invalidRetention: retention('`invalid` keeps a record', '30d'),
+  eventsRetention: retention('`events` keeps a record', DEFAULT_RETENTION_MS.events),
+  deliveriesRetention: retention('`deliveries` and `backlog` keep a record', DEFAULT_RETENTION_MS.deliveries),
+  retryRetention: retention(
+    '`wait` and the retry topics keep a record; at least twice their delay',
+    DEFAULT_RETENTION_MS.retry,
+  ),
+  attemptsRetention: retention('`attempts` keeps a record on its way to history', DEFAULT_RETENTION_MS.attempts),
+  dlqRetention: retention('`dlq` keeps a dead letter', DEFAULT_RETENTION_MS.dlq),
+  invalidRetention: retention('`invalid` keeps a record', DEFAULT_RETENTION_MS.invalid),
 } as const;
 
 const history = {
@@ -104,8 +119,8 @@ const history = {
     unset: 'embedded ClickHouse',
     about: "A server's HTTP URL, with credentials and database",
   },
-  historyBodyRetention: retention("history keeps events' bodies and receivers' answers", '30d'),
-  historyRowRetention: retention('history keeps everything else', '396d'),
+  historyBodyRetention: retention("history keeps events' bodies and receivers' answers", 30 * DAY),
+  historyRowRetention: retention('history keeps everything else', 396 * DAY),
 } as const;
 
 const client = {

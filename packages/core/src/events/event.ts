@@ -50,13 +50,13 @@ export const withoutBom = (bytes: Buffer): Buffer =>
 
 /** Checks a producer's bytes. `makeId` is called only when there is no id, and gives `evt_` and 26 hex digits. */
 export function parseEvent(bytes: Buffer | null, maxBytes: number, makeId: () => string): Event | NotAnEvent {
-  if (bytes === null) return refuse('the record has no value');
+  if (bytes === null) return notAnEvent('the record has no value');
   const body = withoutBom(bytes);
   if (body.length > maxBytes + INSERTED_BYTES) return tooLarge(body, maxBytes);
-  if (!isUtf8(body)) return refuse('the event is not UTF-8 text');
+  if (!isUtf8(body)) return notAnEvent('the event is not UTF-8 text');
   const fields = childSpans(body);
-  if (fields === undefined) return refuse(`the event is not JSON: ${jsonFault(body)}`);
-  if (body.find((byte) => byte > SPACE) !== OPEN_OBJECT) return refuse('the event must be a JSON object');
+  if (fields === undefined) return notAnEvent(`the event is not JSON: ${jsonFault(body)}`);
+  if (body.find((byte) => byte > SPACE) !== OPEN_OBJECT) return notAnEvent('the event must be a JSON object');
 
   const idSpan = childNamed(fields, 'id');
   const givenId = nameAt(body, idSpan) ?? undefined;
@@ -90,9 +90,9 @@ function withId(body: Buffer, id: string, nullId: Span | undefined): Buffer {
   return Buffer.concat([body.subarray(0, start), inserted, body.subarray(end)]);
 }
 
-const refuse = (reason: string): NotAnEvent => ({ ok: false, reason, names: {} });
+export const notAnEvent = (reason: string): NotAnEvent => ({ ok: false, reason, names: {} });
 
 const tooLarge = (body: Buffer, maxBytes: number): NotAnEvent => ({
-  ...refuse(`the event is ${body.length} bytes and the limit is ${maxBytes}`),
+  ...notAnEvent(`the event is ${body.length} bytes and the limit is ${maxBytes}`),
   tooLarge: true,
 });

@@ -8,10 +8,18 @@ interface RawRecord {
   headers: RecordHeaders;
 }
 
-/** A record that is no valid event, with its own key, value and headers. */
-export interface InvalidRecord extends RawRecord {
+interface About {
   reason: string;
   origin: Origin;
+  /** The record's own time, from which a missing id is derived. */
+  writtenAt: number;
+  /** As in its fact. An erasure finds it by these. */
+  eventId: string;
+  tenant: string;
+}
+
+/** A record that is no valid event, with its own key, value and headers. */
+export interface InvalidRecord extends RawRecord, About {
   /** Something had to be cut for the record to fit the topic. */
   truncated: boolean;
 }
@@ -19,7 +27,8 @@ export interface InvalidRecord extends RawRecord {
 const KEY_AND_HEADER_BYTES = 64 * 1024;
 const OURS = 'hookline-';
 
-export function encodeInvalidRecord(record: RawRecord, reason: string, origin: Origin, maxValueBytes: number) {
+export function encodeInvalidRecord(record: RawRecord, about: About, maxValueBytes: number) {
+  const { reason, origin, writtenAt, eventId, tenant } = about;
   const theirs = Object.entries(record.headers).flatMap(([name, value]) =>
     value === undefined || name.startsWith(OURS) ? [] : [[name, value] as const],
   );
@@ -39,6 +48,9 @@ export function encodeInvalidRecord(record: RawRecord, reason: string, origin: O
       'hookline-source-topic': origin.topic,
       'hookline-source-partition': String(origin.partition),
       'hookline-source-offset': String(origin.offset),
+      'hookline-source-timestamp': String(writtenAt),
+      'hookline-event-id': eventId,
+      'hookline-tenant': tenant,
       ...(truncated && { 'hookline-truncated': 'true' }),
     },
   };
@@ -56,6 +68,9 @@ export function decodeInvalidRecord({ key, value, headers }: RawRecord): Invalid
       partition: Number(text('source-partition')),
       offset: Number(text('source-offset')),
     },
+    writtenAt: Number(text('source-timestamp')),
+    eventId: text('event-id'),
+    tenant: text('tenant'),
     truncated: text('truncated') === 'true',
   };
 }

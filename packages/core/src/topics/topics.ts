@@ -35,6 +35,8 @@ export interface TopicSpec {
   partitions: number;
   /** An existing topic with another count is refused, since each partition has a meaning. */
   exactPartitions?: boolean;
+  /** It is refused unless it has as many as this other topic, since one process must get the same partition of both. */
+  partitionsLike?: string;
   /** `compact` keeps the last record of each key for ever. */
   retention: { ms: number } | 'compact';
   /** An existing topic that keeps records for less time could lose deliveries, and is refused. */
@@ -87,7 +89,7 @@ export function planTopics(topics: Topics, settings: TopicSettings): TopicSpec[]
   return [
     spec(topics.events, partitions, retentionMs.events, { minRecordBytes: maxEventBytes }),
     spec(topics.deliveries, partitions, retentionMs.deliveries),
-    spec(topics.backlog, partitions, retentionMs.deliveries),
+    spec(topics.backlog, partitions, retentionMs.deliveries, { partitionsLike: topics.deliveries }),
     lanes(topics.wait, WAIT_LANES_MS.length, Math.max(...WAIT_LANES_MS), { exactPartitions: true }),
     ...[...new Set(settings.scheduleMs)].map((delayMs) => lanes(topics.retry(delayMs), RETRY_LANES, delayMs)),
     spec(topics.attempts, Math.ceil(partitions / 2), retentionMs.attempts),

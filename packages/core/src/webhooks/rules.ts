@@ -28,6 +28,9 @@ export interface Cancellation {
   erases: boolean;
 }
 
+/** The statuses that a cancellation turns into `cancelled`. */
+export const CANCELLABLE = ['pending', 'retrying', 'undelivered', 'gone'] as const;
+
 export function inScope(scope: Scope, delivery: DeliveryRef): boolean {
   return (
     (scope.tenant === undefined || scope.tenant === delivery.tenant) &&

@@ -7,6 +7,7 @@ import { ANALYST_LIMITS, LANES, type Lane } from './lanes.ts';
 import type { Statement } from './sql.ts';
 
 const REQUEST_TIMEOUT_MS = 30 * SECOND;
+/** For migrations, erasures and the sweep for repeats, which grow with the history. */
 const UPKEEP_TIMEOUT_MS = 60 * MINUTE;
 
 /** A ClickHouse server, over HTTP. The database is created when it is missing. */
@@ -39,7 +40,7 @@ export function serverEngine(address: string): Engine {
 
   async function run(lane: Lane, { text, params }: Statement): Promise<string> {
     const request = { query: text, query_params: params, clickhouse_settings: settingsOf(lane) };
-    const { stream } = await (lane === 'upkeep' ? patient : client).exec(request);
+    const { stream } = await (lane === 'upkeep' || lane === 'write' ? patient : client).exec(request);
     return String(await buffer(lane === 'analyst' ? capped(stream) : stream));
   }
 

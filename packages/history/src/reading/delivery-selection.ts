@@ -1,7 +1,7 @@
 import { parseDeliveryId, webhookTagOf } from '@hookline/core';
 import { all, any, type Sql, sql } from '../clickhouse/sql.ts';
 import type { DeliveryFilter } from '../port.ts';
-import { atTimes, DELIVERY_ID, equal, instant, keysOf, ofEvents, tagOf, tagsOf, timesOf } from './conditions.ts';
+import { atTimes, DELIVERY_ID, instant, keysOf, ofEvents, tagOf, tagsOf, timesOf } from './conditions.ts';
 import type { Reader } from './reader.ts';
 
 /** A filter as SQL. Unmerged rows cannot decide a delivery's status, but they can say cheaply which are worth merging. */
@@ -20,7 +20,7 @@ export interface Selection {
 }
 
 export async function selectDeliveries(reader: Reader, filter: DeliveryFilter, asOf?: number): Promise<Selection> {
-  const { webhook, eventId, status, code, replayId, ids } = filter;
+  const { webhook, eventId, status, code, ids } = filter;
   const fixed = all(
     ofEvents(reader, filter),
     asOf !== undefined && sql`created_at <= ${instant(asOf)}`,
@@ -34,14 +34,13 @@ export async function selectDeliveries(reader: Reader, filter: DeliveryFilter, a
   // A status and a code may come from different rows of one delivery, so only one of them can narrow the candidates.
   const clue = hasCode ?? hasStatus;
   return {
-    table: webhook === undefined && replayId === undefined && ids === undefined ? 'delivery_states' : 'delivery_log',
+    table: webhook === undefined && ids === undefined ? 'delivery_states' : 'delivery_log',
     fixed,
-    candidate: equal(sql`replay_id`, replayId) ?? (clue && any(clue, asOf !== undefined && sql`at > ${instant(asOf)}`)),
+    candidate: clue && any(clue, asOf !== undefined && sql`at > ${instant(asOf)}`),
     exact: all(
       sql`mergedStatus != 'moved'`,
       statuses && sql`mergedStatus IN ${statuses}`,
       code && sql`(mergedCode = ${code} OR lastAttemptCode = ${code})`,
-      replayId !== undefined && sql`countIf(replay_id = ${replayId} AND seen) > 0`,
     ),
     exactState: all(sql`status != 'moved'`, hasStatus, hasCode),
     asOf,

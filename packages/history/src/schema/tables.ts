@@ -37,18 +37,21 @@ const enumOf = (numbers: object) =>
 const STATUS = enumOf(STATUS_NUMBERS);
 const CODE = enumOf(CODE_NUMBERS);
 
+/** The recorder commits after an insert, and the facts may then leave the log, so a part must be on the disk. */
+const DURABLE = 'fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1';
+
 /** Small granules and blocks keep a lookup small. Merges that take many parts at once rewrite each row less often. */
 const settings = (granuleRows: number, partsToAMerge: number) => `SETTINGS index_granularity = ${granuleRows},
   index_granularity_bytes = 1048576, max_compress_block_size = 131072, min_bytes_for_wide_part = 67108864,
   merge_selector_base = ${partsToAMerge}, max_parts_to_merge_at_once = 48, merge_max_block_size_bytes = 4194304,
-  max_bytes_to_merge_at_max_space_in_pool = 2147483648, materialize_ttl_recalculate_only = 1`;
+  max_bytes_to_merge_at_max_space_in_pool = 2147483648, materialize_ttl_recalculate_only = 1, ${DURABLE}`;
 
 /** The store's own notes, such as its version. The latest of a name holds. */
 export const NOTES = `CREATE TABLE IF NOT EXISTS hookline_notes (
   name String,
   value Int64,
   noted_at DateTime64(6, 'UTC') DEFAULT now64(6)
-) ENGINE = MergeTree ORDER BY name`;
+) ENGINE = MergeTree ORDER BY name SETTINGS ${DURABLE}`;
 
 /** One row for each event. `published_at` is the latest publication, from which the body's retention counts. */
 const EVENT_LOG = `CREATE TABLE IF NOT EXISTS event_log (
@@ -163,7 +166,7 @@ const AUDIT_LOG = `CREATE TABLE IF NOT EXISTS audit_log (
   subject String,
   tenant String,
   detail String ${ZSTD}
-) ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(at) ORDER BY (at, id)`;
+) ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(at) ORDER BY (at, id) SETTINGS ${DURABLE}`;
 
 /** Step n takes the tables from version n to n + 1. A released step never changes, and each statement can be repeated. */
 export const MIGRATIONS: readonly (readonly string[])[] = [

@@ -33,7 +33,7 @@ export class Partition {
       const path = join(this.folder, name);
       this.segments.push(new Segment(path, Number.parseInt(name, 10), (await stat(path)).size));
     }
-    await this.segments.at(-1)?.recover(logger);
+    await this.segments.at(-1)?.recover(logger, this.compacted);
     return this;
   }
 

@@ -82,14 +82,21 @@ export class Segment {
     while (this.#seenBytes < this.size && (await this.read(this.next)).length > 0);
   }
 
-  /** Finds the end of a partition's last file, and cuts off a write that a crash interrupted. */
-  async recover(logger: Logger): Promise<void> {
+  /**
+   * Finds the end of a partition's last file, and cuts off a write that a crash interrupted. A compacted partition is all
+   * in that file, so there damage with a sound frame behind it is refused.
+   */
+  async recover(logger: Logger, compacted: boolean): Promise<void> {
     const data = await readFile(this.path);
     let frame = frameAt(data, 0);
     for (this.size = 0; frame !== 'damaged' && 'bytes' in frame; frame = frameAt(data, this.size)) {
       this.size = this.#note(frame, this.size);
     }
     if (frame === 'damaged') {
+      for (let at = this.size + 1; compacted && at < data.length; at++) {
+        const later = frameAt(data, at);
+        if (later !== 'damaged' && 'bytes' in later) throw this.#damageAt(this.size);
+      }
       const keptIn = `${this.path}.damaged-${this.size}`;
       await writeFile(keptIn, data.subarray(this.size), { flush: true, mode: 0o600 });
       logger.error(

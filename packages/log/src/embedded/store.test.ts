@@ -173,6 +173,19 @@ describe('opening', () => {
     expect([await texts(), await log.committed('g', 't')]).toEqual([['a', 'b'], [1]]);
   });
 
+  test('damage inside a compacted partition refuses the start, since all that follows would be forgotten', async () => {
+    await create({ retention: 'compact' });
+    for (const text of ['rots', 'later'])
+      await log.append([{ topic: 't', partition: 0, key: text, value: Buffer.from(text) }]);
+    const [file] = files('topics');
+    const sound = readFileSync(file, 'latin1');
+    await expect(reopen(() => writeFileSync(file, sound.replace('rots', 'ROTS'), 'latin1'))).rejects.toThrow(
+      'is damaged',
+    );
+    await reopen(() => writeFileSync(file, sound, 'latin1'));
+    expect(await texts()).toEqual(['rots', 'later']);
+  });
+
   test('damage further back stops its partition with the file named, and hands on no wrong byte', async () => {
     await create();
     await put('a');

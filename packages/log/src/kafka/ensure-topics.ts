@@ -35,6 +35,12 @@ export async function ensureTopics(cluster: Cluster, specs: readonly TopicSpec[]
     const faults = faultsOf(spec, topic);
     if (faults.length > 0) refusals.push(`the topic ${spec.name} could lose deliveries: ${faults.join(', ')}`);
     else for (const doubt of doubtsOf(spec, topic, replicationFactor)) logger.warn({}, `topic ${spec.name}: ${doubt}`);
+    const wanted = existing.get(spec.partitionsLike ?? spec.name)?.partitions ?? topic.partitions;
+    if (wanted !== topic.partitions) {
+      refusals.push(
+        `${spec.partitionsLike} has ${wanted} partitions and ${spec.name} has ${topic.partitions}: give both the same number`,
+      );
+    }
     counts.set(spec.name, topic.partitions);
   }
   if (refusals.length > 0) throw new HooklineError('TOPIC_REFUSED', refusals.join('; '));

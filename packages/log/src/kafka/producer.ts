@@ -136,6 +136,7 @@ export class Producer {
 
   async #findLeader(queue: AppendQueue): Promise<void> {
     queue.resting = true;
+    this.cluster.doubtLeaderOf(queue);
     if (queue.failure) await sleep(systemClock, RETRY_MS, this.cluster.closed);
     try {
       await this.cluster.refresh([queue.topic]);

@@ -50,9 +50,7 @@ export class KeyTable implements Keys {
     if (expiresAt !== null && expiresAt <= createdAt) throw new Refusal('INVALID', 'that time has passed', 'expiresAt');
     if (link && expiresAt === null) throw new Refusal('INVALID', 'a link has to expire', 'expiresAt');
     const id = newId('key', createdAt);
-    // The admin key of the settings is not stored, and so is no parent.
-    const parent = parentId !== null && this.byId.has(parentId) ? parentId : null;
-    const key: ApiKey = { id, scope, tenant, description, createdAt, expiresAt, link, parentId: parent };
+    const key: ApiKey = { id, scope, tenant, description, createdAt, expiresAt, link, parentId };
     const text = `hlk_${randomBytes(32).toString('base64url')}`;
     await this.store.write([{ kind: KEY, id, data: { hash: hashOf(text), key } satisfies StoredKey }]);
     return { ...key, key: text };

@@ -38,6 +38,8 @@ export interface ReplayRequest {
   rateLimit?: number;
   /** Confines the replay to this tenant's deliveries, and lets that tenant see it. */
   tenant?: string;
+  /** A tenant's own key asked for it, and not an operator's. */
+  byTenant?: boolean;
 }
 
 /** Of a replay that is `done`, the last four add up to `total`. */

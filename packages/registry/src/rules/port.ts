@@ -18,7 +18,6 @@ export interface Chore extends Omit<CancellationOrder, 'state' | 'eventIds'> {
 }
 
 export interface Rules {
-  listHolds(page?: PageRequest): Page<Hold>;
   hold(scope: Pick<Scope, 'tenant' | 'webhook' | 'event'>): Promise<Hold>;
   /** Resolves with the hold that it lifted. */
   lift(holdId: string): Promise<Hold>;

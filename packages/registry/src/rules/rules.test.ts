@@ -26,8 +26,8 @@ test("a tenant's rules include those for every tenant, whichever came first", as
   expect(registry.cancellations('other', 'e').map(({ id }) => id)).toEqual([made[0], made[2]]);
 });
 
-test('10,000 erased events of the longest ids stop those events, and add nothing for any other', async () => {
-  const eventIds = Array.from({ length: 10_000 }, (_, index) => String(index).padEnd(255, '"'));
+test('1,000 erased events of the longest ids stop those events, and add nothing for any other', async () => {
+  const eventIds = Array.from({ length: 1000 }, (_, index) => String(index).padEnd(255, '"'));
   const { id } = await registry.rules.erase({ tenant: 'acme', eventIds });
   const later = await world.reopen();
   expect(eventIds.every((eventId) => stoppedBy(later, 'acme', eventId) === id)).toBe(true);

@@ -13,18 +13,17 @@ const CHORE = 'chore';
 const ERASED = 'erased';
 
 /** Every delivery is compared with every hold. */
-export const MAX_HOLDS = 1000;
-export const MAX_ERASED_EVENTS = 10_000;
-const EVENTS_A_RECORD = 1000;
+const MAX_HOLDS = 1000;
+/** So many of the longest ids fit one record. */
+const MAX_ERASED_EVENTS = 1000;
 
-/** A long list of events is spread over `parts` records, each a whole rule for its own events. */
-type StoredCancellation = Cancellation & { eventIds?: string[]; parts: number };
+type StoredCancellation = Cancellation & { eventIds?: string[] };
 type ChoreProgress = Pick<Chore, 'cancelled' | 'cursor'> & { done: boolean };
 
 export class RuleTable implements Rules {
   holds: readonly Hold[] = [];
   readonly cancellations = new CancellationIndex();
-  private readonly orders = new Map<string, { rule: Cancellation; eventIds?: string[]; parts: Set<unknown> }>();
+  private readonly orders = new Map<string, { rule: Cancellation; eventIds?: string[] }>();
   private readonly pending = new Map<string, Chore>();
   /** By erasure, the stores that have carried it out. */
   private readonly erasedIn = new Map<string, Set<string>>();
@@ -43,10 +42,6 @@ export class RuleTable implements Rules {
     this.progress = store.table<ChoreProgress>(CHORE);
     store.on<ChoreProgress>(CHORE, ({ id, data }) => data?.done && this.pending.delete(id));
     store.on(ERASED, ({ id, part }) => this.erasedIn.get(id)?.add(part ?? ''));
-  }
-
-  listHolds(page: PageRequest = {}) {
-    return pageOf(this.holds.toSorted(newestFirst), page);
   }
 
   async hold({ tenant, webhook, event }: Scope): Promise<Hold> {
@@ -78,21 +73,19 @@ export class RuleTable implements Rules {
   }
 
   cancel(scope: Scope): Promise<CancellationOrder> {
-    return this.order(scope, false, [undefined]);
+    return this.order(scope, false);
   }
 
   async erase({ tenant, eventIds }: Parameters<Rules['erase']>[0]): Promise<CancellationOrder> {
     if (eventIds === undefined) {
       if (tenant === undefined) throw new Refusal('INVALID', 'name a tenant or a list of events to erase', 'tenant');
-      return this.order({ tenant }, true, [undefined]);
+      return this.order({ tenant }, true);
     }
     const ids = [...new Set(eventIds)];
     if (ids.length === 0 || ids.length > MAX_ERASED_EVENTS) {
       throw new Refusal('INVALID', `one erasure takes from 1 to ${MAX_ERASED_EVENTS} events`, 'eventIds');
     }
-    const lists: string[][] = [];
-    while (ids.length > 0) lists.push(ids.splice(0, EVENTS_A_RECORD));
-    return this.order({ tenant }, true, lists);
+    return this.order({ tenant }, true, ids);
   }
 
   chores(): Chore[] {
@@ -115,28 +108,19 @@ export class RuleTable implements Rules {
     return this.store.write([{ kind: ERASED, id, part: storeId, data: { at: this.store.now() } }]);
   }
 
-  private async order(scope: Scope, erases: boolean, lists: (string[] | undefined)[]): Promise<CancellationOrder> {
+  private async order(scope: Scope, erases: boolean, eventIds?: string[]): Promise<CancellationOrder> {
     const createdAt = this.store.now();
     const id = newId(erases ? 'ers' : 'cnl', createdAt);
-    await this.store.write(
-      lists.map((eventIds, part) => {
-        const data: StoredCancellation = { id, scope, createdAt, erases, eventIds, parts: lists.length };
-        return { kind: CANCELLATION, id, part: String(part), data };
-      }),
-    );
+    const data: StoredCancellation = { id, scope, createdAt, erases, eventIds };
+    await this.store.write([{ kind: CANCELLATION, id, data }]);
     return found(this.cancellation(id), 'cancellation', id);
   }
 
-  private applyCancellation({ id, part, data }: Entry<StoredCancellation>): void {
-    if (!data) return;
-    const { eventIds, parts, ...rule } = data;
-    const order = this.orders.get(id) ?? { rule, eventIds: eventIds && [], parts: new Set() };
-    if (order.parts.has(part)) return;
-    order.parts.add(part);
-    order.eventIds?.push(...(eventIds ?? []));
-    this.orders.set(id, order);
-    this.cancellations.add(order.rule, eventIds);
-    if (order.parts.size < parts) return;
+  private applyCancellation({ id, data }: Entry<StoredCancellation>): void {
+    if (!data || this.orders.has(id)) return;
+    const { eventIds, ...rule } = data;
+    this.orders.set(id, { rule, eventIds });
+    this.cancellations.add(rule, eventIds);
     if (rule.erases) this.erasedIn.set(id, new Set());
     else this.owe('cancellation', rule);
   }

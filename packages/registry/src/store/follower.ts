@@ -56,7 +56,12 @@ export class Follower {
 
   /** Resolves once all that the partition holds now has been applied. */
   async reachEnd(): Promise<void> {
-    const end = await this.persist('check', () => this.end());
+    const end = await this.persist('check', async () => {
+      const { position } = this;
+      const found = await this.end();
+      if (found < position) throw new Error('it has lost records that this process had read: restart Hookline');
+      return found;
+    });
     await this.reach(end ?? Number.POSITIVE_INFINITY);
   }
 

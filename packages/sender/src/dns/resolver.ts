@@ -4,7 +4,7 @@ import { devNull } from 'node:os';
 import { HooklineError, MINUTE, SECOND, systemClock, within } from '@hookline/core';
 import { BoundedMap } from '../bounded-map.ts';
 import { codeOf, Failure } from '../failure.ts';
-import { readHosts, readSearchRule } from './system-files.ts';
+import { readHosts, readNameServers, readSearchRule } from './system-files.ts';
 
 /** A name's IP addresses, at least one. Rejects with an error whose `code` is one of Node's DNS codes. */
 export type Resolver = (name: string) => Promise<readonly string[]>;
@@ -34,14 +34,20 @@ const isAbsent = (error: unknown) => ['ENOTFOUND', 'ENODATA'].includes(codeOf(er
  */
 export function createResolver(options: ResolverOptions = {}): Resolver & { close(): void } {
   const { servers, hostsFile = HOSTS_FILE, resolvConf = '/etc/resolv.conf', now = Date.now } = options;
-  const channel = new Channel({ timeout: 2 * SECOND, tries: 3 });
+  const openChannel = () => new Channel({ timeout: 2 * SECOND, tries: 3 });
+  let channel = openChannel();
   try {
     if (servers?.length) channel.setServers(servers);
   } catch {
     throw new HooklineError('BAD_SETTING', 'HOOKLINE_DNS_SERVERS must be IP addresses, each with an optional port');
   }
   const cache = new BoundedMap<string, { addresses: Promise<string[]>; until: number }>(CACHED_NAMES);
-  const readSystem = () => ({ hosts: readHosts(hostsFile), fullNames: readSearchRule(resolvConf), readAt: now() });
+  const readSystem = () => ({
+    hosts: readHosts(hostsFile),
+    fullNames: readSearchRule(resolvConf),
+    nameServers: readNameServers(resolvConf),
+    readAt: now(),
+  });
   let system = readSystem();
 
   async function ask(fullName: string) {
@@ -57,7 +63,10 @@ export function createResolver(options: ResolverOptions = {}): Resolver & { clos
   }
 
   async function find(name: string): Promise<{ address: string; ttl?: number }[]> {
-    if (now() - system.readAt >= SHORTEST_TTL_MS) system = readSystem();
+    const { nameServers, readAt } = system;
+    if (now() - readAt >= SHORTEST_TTL_MS) system = readSystem();
+    // A channel keeps the system's servers as they were when it was made.
+    if (!servers?.length && system.nameServers !== nameServers) channel = openChannel();
     const local = /(^|\.)localhost\.?$/.test(name) ? ['127.0.0.1', '::1'] : system.hosts.get(name.replace(/\.$/, ''));
     if (local) return local.map((address) => ({ address }));
     let failure: unknown;

@@ -22,6 +22,12 @@ export function readHosts(path: string): Map<string, string[]> {
   return hosts;
 }
 
+/** resolv.conf(5): its name servers, as one text to compare. */
+export const readNameServers = (path: string): string =>
+  wordsOf(path)
+    .filter(([keyword]) => keyword === 'nameserver')
+    .join();
+
 /** resolv.conf(5): gives, for a name, the full names to ask for in turn. */
 export function readSearchRule(path: string): (name: string) => string[] {
   let domains: string[] = [];

@@ -40,6 +40,10 @@ export class Access {
     return { ...filter, tenant };
   }
 
+  get seesTroubles(): boolean {
+    return this.key.scope === 'admin' || this.key.scope === 'read';
+  }
+
   sees(tenant: string | undefined): boolean {
     return this.tenant === undefined || this.tenant === tenant;
   }

@@ -12,6 +12,7 @@ export const TENANT_LIMITS = {
   eventPatterns: 250,
   runningBulkReplays: 5,
   runningReplaysById: 100,
+  dryRunsAtOnce: 2,
   testSendsPerMinute: 30,
 } as const;
 
@@ -50,6 +51,13 @@ export class TenantLimits {
     const detail = `a tenant may have ${limit} ${kind} running; wait for one to end, or cancel it`;
     const refusal = () => new Problem(429, detail, { retryAfterSeconds: 5 });
     return this.within(`${kind} ${tenant}`, limit - running.length, refusal, make);
+  }
+
+  dryRun<Counts>({ tenant }: Access, count: () => Promise<Counts>): Promise<Counts> {
+    if (tenant === undefined) return count();
+    const limit = TENANT_LIMITS.dryRunsAtOnce;
+    const refusal = () => new Problem(429, `a tenant may have ${limit} dry runs at once`, { retryAfterSeconds: 1 });
+    return this.within(`dry runs ${tenant}`, limit, refusal, count);
   }
 
   /** Counted by each process for itself. */

@@ -41,10 +41,16 @@ export function invalidRecordHandlers(context: Context) {
     return rule ? { ok: false, reason: `the event was ${rule.erases ? 'erased' : 'cancelled'}` } : read;
   }
 
+  function isErased(record: LogRecord): boolean {
+    const { tenant, eventId } = decodeInvalidRecord(record);
+    const ref = { id: '', webhookId: '', event: '', tenant, eventId, createdAt: record.timestamp };
+    return ruleOn(registry, ref)?.erases === true;
+  }
+
   return {
     listInvalid: ({ query: { topic, limit, cursor, ...range } }) =>
       pageOfRange(log, topics.invalid, { range, limit, cursor }, (record, partition) =>
-        isFrom(topic, record) ? shownInvalid(record, partition) : undefined,
+        isFrom(topic, record) && !isErased(record) ? shownInvalid(record, partition) : undefined,
       ),
 
     /** A record is read again into the same bytes each time, so asking twice makes no second delivery. */

@@ -63,7 +63,10 @@ export function problemSender(logger: Logger) {
       logger.error({ err: error, route: request.routeOptions.url }, `a request failed: ${messageOf(error)}`);
       problem = new Problem(500, "the request failed; the server's log says why");
     }
-    const { status, message: detail } = problem;
+    const { status, message } = problem;
+    // The cause of an outage names hosts and paths, which are for operators alone.
+    const detail =
+      status === 503 && !request.access?.seesTroubles ? 'Hookline cannot answer this now; ask again' : message;
     const { retryAfterSeconds, ...particulars } = problem.particulars;
     if (retryAfterSeconds) reply.header('retry-after', retryAfterSeconds);
     if (status === 401) reply.header('www-authenticate', 'Bearer');

@@ -51,7 +51,5 @@ export function figureHandlers({ history, clock }: Context) {
       });
       return { ...shownWindow(range), data };
     },
-
-    runSql: ({ body }) => history.sql(body.query),
   } satisfies SomeHandlers;
 }

@@ -9,8 +9,13 @@ function shownKey({ id, scope, tenant, description, createdAt, expiresAt }: ApiK
   return { id, scope, tenant, description, createdAt: timeText(createdAt), expiresAt: timeOrNull(expiresAt) };
 }
 
-export function keyHandlers({ registry: { keys }, history, audit, maxEventBytes }: Context) {
-  const act = (action: string, key: ApiKey) => ({ action, subject: key.id, tenant: key.tenant, detail: shownKey(key) });
+export function keyHandlers({ registry: { keys }, audit, maxEventBytes }: Context) {
+  const act = (action: string, { id, tenant, scope, expiresAt }: ApiKey) => ({
+    action,
+    subject: id,
+    tenant,
+    detail: { scope, expiresAt: timeOrNull(expiresAt) },
+  });
 
   return {
     getMe: ({ access: { key } }) => ({
@@ -36,15 +41,6 @@ export function keyHandlers({ registry: { keys }, history, audit, maxEventBytes 
       await keys.revoke(id);
       await audit.record(access.key, act('key.revoke', key));
       return undefined;
-    },
-
-    async listAudit({ query: { limit, cursor, ...filter } }) {
-      return shownPage(await history.audit(filter, { limit, cursor }), (row) => ({
-        ...row,
-        at: timeText(row.at),
-        tenant: row.tenant || null,
-        detail: JSON.parse(row.detail),
-      }));
     },
   } satisfies SomeHandlers;
 }

@@ -1,7 +1,7 @@
 import { nameFault, SECOND } from '@hookline/core';
 import type { Link, Routes } from '@hookline/wire';
 import { refuseAlertTenant } from '../access/access.ts';
-import type { Caller } from '../access/authenticate.ts';
+import { ADMIN, type Caller } from '../access/authenticate.ts';
 import type { Call, Context, SomeHandlers } from '../http/call.ts';
 import { badField } from '../http/problem.ts';
 import { timeText } from '../http/shown.ts';
@@ -16,7 +16,8 @@ export async function makeLink(
   { origin, lifetimeMs, tenant }: { origin: string; lifetimeMs: number; tenant?: string },
 ): Promise<Link> {
   const expiresAt = clock.now() + lifetimeMs;
-  const parentId = asker.link ? asker.parentId : asker.id;
+  // The admin key of the settings is not stored, and so is no parent.
+  const parentId = asker.link || asker.id === ADMIN.id ? asker.parentId : asker.id;
   const scope = tenant === undefined ? 'admin' : 'tenant';
   const { id, key } = await registry.keys.create({ scope, tenant, expiresAt, link: true, parentId });
   const detail = { scope, expiresAt: timeText(expiresAt) };

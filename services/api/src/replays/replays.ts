@@ -2,19 +2,19 @@ import type { Replay, ReplayRequest } from '@hookline/registry';
 import { replayPlanner } from '@hookline/replays';
 import type { Access } from '../access/access.ts';
 import type { Context, SomeHandlers } from '../http/call.ts';
-import { Problem } from '../http/problem.ts';
 import { shownPage } from '../http/shown.ts';
 import { NO_OUTCOMES, outcomesOf, shownReplay } from './shown-replay.ts';
 
 export function replayHandlers(context: Context) {
   const { registry, history, audit, tenantLimits } = context;
   const planner = replayPlanner(context);
-  const withOutcomes = async (replay: Replay) =>
-    shownReplay(replay, (await outcomesOf(context, [replay]))?.get(replay.id));
+  const withOutcomes = async (access: Access, replay: Replay) =>
+    shownReplay(access, replay, (await outcomesOf(context, [replay]))?.get(replay.id));
 
   async function start(access: Access, request: ReplayRequest) {
-    const replay = await tenantLimits.addReplay(access, !!request.deliveryIds, () => planner.start(request));
-    const shown = shownReplay(replay, NO_OUTCOMES);
+    const asked = { ...request, byTenant: access.tenant !== undefined };
+    const replay = await tenantLimits.addReplay(access, !!request.deliveryIds, () => planner.start(asked));
+    const shown = shownReplay(access, replay, NO_OUTCOMES);
     const { id, tenant, filter, dlq, ids, rateLimit, total } = shown;
     const detail = { filter, dlq, ids, rateLimit, total };
     await audit.record(access.key, { action: 'replay.create', subject: id, tenant, detail });
@@ -23,15 +23,13 @@ export function replayHandlers(context: Context) {
 
   async function startOrCount(access: Access, request: ReplayRequest, dryRun: boolean) {
     if (!dryRun) return start(access, request);
-    const { total, expired } = await planner.count(request);
+    const { total, expired } = await tenantLimits.dryRun(access, () => planner.count(request));
     return { dryRun, total, expired };
   }
 
   return {
     async replayDelivery({ access, params: { id } }) {
-      const { tenant, body, webhookId } = access.found('delivery', id, await history.delivery(id));
-      if (body === null) throw new Problem(409, "the event's body has expired from history, so it cannot be sent");
-      if (!registry.webhook(webhookId)) throw new Problem(409, "the delivery's webhook was deleted");
+      const { tenant } = access.found('delivery', id, await history.delivery(id));
       return start(access, { deliveryIds: [id], tenant });
     },
 
@@ -51,16 +49,17 @@ export function replayHandlers(context: Context) {
     async listReplays({ access, query }) {
       const page = registry.replays.list({ ...query, tenant: access.tenant });
       const outcomes = await outcomesOf(context, page.data);
-      return shownPage(page, (replay) => shownReplay(replay, outcomes?.get(replay.id)));
+      return shownPage(page, (replay) => shownReplay(access, replay, outcomes?.get(replay.id)));
     },
 
-    getReplay: ({ access, params: { id } }) => withOutcomes(access.found('replay', id, registry.replays.get(id))),
+    getReplay: ({ access, params: { id } }) =>
+      withOutcomes(access, access.found('replay', id, registry.replays.get(id))),
 
     async cancelReplay({ access, params: { id } }) {
       const { tenant } = access.found('replay', id, registry.replays.get(id));
       const replay = await registry.replays.cancel(id);
       await audit.record(access.key, { action: 'replay.cancel', subject: id, tenant });
-      return withOutcomes(replay);
+      return withOutcomes(access, replay);
     },
   } satisfies SomeHandlers;
 }

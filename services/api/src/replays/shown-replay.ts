@@ -2,6 +2,7 @@ import { type Clock, SECOND, within } from '@hookline/core';
 import type { History, ReplayOutcomes } from '@hookline/history';
 import type { Replay } from '@hookline/registry';
 import type * as wire from '@hookline/wire';
+import type { Access } from '../access/access.ts';
 import { shownFilter, timeOrNull, timeText } from '../http/shown.ts';
 
 const OUTCOMES_WAIT_MS = 3 * SECOND;
@@ -13,7 +14,7 @@ export function outcomesOf({ history, clock }: { history: History; clock: Clock 
   return within(clock, OUTCOMES_WAIT_MS, history.replayOutcomes(replays.map(({ id }) => id))).catch(() => undefined);
 }
 
-export function shownReplay(replay: Replay, outcomes: ReplayOutcomes | undefined): wire.Replay {
+export function shownReplay(access: Access, replay: Replay, outcomes: ReplayOutcomes | undefined): wire.Replay {
   const { id, state, total, replayed, skipped, excluded, expired } = replay;
   const attempted = Object.values(outcomes ?? {}).reduce((sum: number, count) => sum + Number(count), 0);
   return {
@@ -30,7 +31,7 @@ export function shownReplay(replay: Replay, outcomes: ReplayOutcomes | undefined
     excluded,
     expired,
     outcomes: outcomes ? { pending: Math.max(0, replayed - attempted), ...outcomes } : null,
-    error: replay.reason,
+    error: replay.reason && (access.seesTroubles ? replay.reason : 'Hookline is in trouble; its operator can see why'),
     createdAt: timeText(replay.createdAt),
     finishedAt: timeOrNull(replay.finishedAt),
   };

@@ -1,4 +1,4 @@
-import type { Hold } from '@hookline/core';
+import { CANCELLABLE, type Hold } from '@hookline/core';
 import type { CancellationOrder } from '@hookline/registry';
 import { newestFirst, pageOf } from '@hookline/registry/paging';
 import type * as wire from '@hookline/wire';
@@ -63,8 +63,7 @@ export function ruleHandlers({ registry, history, audit }: Context) {
     async createCancellation({ access, body: { filter, dryRun } }) {
       const tenant = tenantOf(filter, 'filter.webhook');
       if (dryRun) {
-        const status = ['pending', 'retrying', 'undelivered', 'gone'] as const;
-        return { dryRun, total: (await history.countDeliveries({ ...filter, status })).total };
+        return { dryRun, total: (await history.countDeliveries({ ...filter, status: CANCELLABLE })).total };
       }
       const made = shownCancellation(await rules.cancel(filter));
       await audit.record(access.key, { action: 'cancellation.create', subject: made.id, tenant, detail: made.filter });

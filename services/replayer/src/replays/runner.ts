@@ -7,6 +7,9 @@ import { END, Run } from './run.ts';
 const MOST_AT_ONCE = 64;
 const MOST_OF_A_TENANT = 16;
 
+/** Each class has places of its own, so that listed ids wait for no long replay, and an operator for no tenant. */
+const classOf = ({ deliveryIds, byTenant }: Replay) => (deliveryIds ? 'ids' : byTenant ? 'tenant' : 'operator');
+
 /** Keeps a `Run` going for each replay that has something left to hand over, oldest first, until the shift ends. */
 export async function runReplays(shift: Shift, troubles: Map<string, string>): Promise<void> {
   const { registry, signal } = shift;
@@ -19,8 +22,7 @@ export async function runReplays(shift: Shift, troubles: Map<string, string>): P
   }
 
   function start(replay: Replay): void {
-    // Replays of listed ids have places of their own, so that they wait for no long one.
-    const rivals = [...active.values()].filter((run) => !run.replay.deliveryIds === !replay.deliveryIds);
+    const rivals = [...active.values()].filter((run) => classOf(run.replay) === classOf(replay));
     const ofTenant = rivals.filter((run) => run.replay.tenant === replay.tenant);
     if (rivals.length >= MOST_AT_ONCE || ofTenant.length >= MOST_OF_A_TENANT) return;
     const stop = new AbortController();

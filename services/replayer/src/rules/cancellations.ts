@@ -1,4 +1,4 @@
-import { type DeliveryFact, type DeliveryStatus, refOf } from '@hookline/core';
+import { CANCELLABLE, type DeliveryFact, type DeliveryStatus, refOf } from '@hookline/core';
 import { factRecords } from '@hookline/log';
 import type { Chore } from '@hookline/registry';
 import { ruleOn } from '@hookline/replays';
@@ -7,9 +7,9 @@ import { recorded } from '../recorded.ts';
 import { nextWork } from '../shift.ts';
 
 /** A deleted webhook's dead letters stay what they are. */
-const STATUSES: Record<Chore['kind'], DeliveryStatus[]> = {
+const STATUSES: Record<Chore['kind'], readonly DeliveryStatus[]> = {
   deletion: ['pending', 'retrying'],
-  cancellation: ['pending', 'retrying', 'undelivered', 'gone'],
+  cancellation: CANCELLABLE,
 };
 const CHORES_A_ROUND = 100;
 const BATCH_ROWS = 5000;

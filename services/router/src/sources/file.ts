@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { HooklineError, messageOf, nameFault, type Topics, withoutBom } from '@hookline/core';
+import { HooklineError, messageOf, type Topics, withoutBom } from '@hookline/core';
+import { Name as FixedName } from '@hookline/wire/fields';
 import { parseInstant } from '@hookline/wire/time';
 import { z } from 'zod';
 
@@ -14,11 +15,6 @@ const places = [
   z.strictObject({ header: z.string().min(1, 'must not be empty') }),
   z.strictObject({ key: z.literal(true) }),
 ] as const;
-
-const FixedName = z.string().superRefine((name, context) => {
-  const fault = nameFault(name);
-  if (fault) context.addIssue({ code: 'custom', message: fault });
-});
 
 const Name = z.union([FixedName, ...places], `must be a string, ${PLACES}`);
 

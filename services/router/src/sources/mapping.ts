@@ -11,6 +11,7 @@ import {
   type NotAnEvent,
   nameAt,
   nameFault,
+  notAnEvent,
   type RecordHeaders,
   spanAt,
   withoutBom,
@@ -28,8 +29,6 @@ export interface Mappable {
 type Picker = (record: Mappable, children: Child[]) => unknown;
 
 const CLOSING_BRACE = 0x7d;
-
-export const notAnEvent = (reason: string): NotAnEvent => ({ ok: false, reason, names: {} });
 
 /** Bytes that are no text stay bytes, which no name accepts. */
 const textOf = (bytes: Buffer | null | undefined) => (bytes ? (isUtf8(bytes) ? bytes.toString() : bytes) : undefined);

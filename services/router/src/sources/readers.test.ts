@@ -83,10 +83,16 @@ test('the events topic takes records with a schema beside plain ones', async () 
 });
 
 test("an invalid record is read again under today's mapping, the same each time", async () => {
-  const invalid = { ...recordOf({ value: '{"t":"acme"}' }), origin: { ...at, offset: 5 }, truncated: false };
-  const { reread } = readersOf(byPointer);
+  const record = recordOf({ value: '{"t":"acme"}' });
+  const invalid = {
+    ...record,
+    origin: { ...at, offset: record.offset },
+    writtenAt: record.timestamp,
+    truncated: false,
+  };
+  const { reread, sources } = readersOf(byPointer);
   expect(await reread(invalid)).toMatchObject({ ok: true, tenant: 'acme' });
-  expect(await reread(invalid)).toEqual(await reread(invalid));
+  expect(await reread(invalid)).toEqual(await sources[0].read(record, at));
   expect((await reread({ ...invalid, truncated: true })).reason).toContain('too large');
   expect((await reread({ ...invalid, origin: { topic: 'old' } })).reason).toContain('not among the sources');
   expect((await reread({ ...invalid, origin: { topic: topics.events } })).reason).toBe('"event" is required');

@@ -1,4 +1,4 @@
-import type { Clock, Event, InvalidRecord, NotAnEvent, Topics } from '@hookline/core';
+import { type Clock, type Event, type InvalidRecord, type NotAnEvent, notAnEvent, type Topics } from '@hookline/core';
 import {
   createDecoder,
   type Decoded,
@@ -9,7 +9,7 @@ import {
 } from '@hookline/formats';
 import { derivedId, jsonReader, type RecordReader } from '../record-reader.ts';
 import type { Source } from './file.ts';
-import { mapperOf, notAnEvent } from './mapping.ts';
+import { mapperOf } from './mapping.ts';
 
 export interface ReaderOptions {
   topics: Topics;
@@ -81,13 +81,13 @@ export function createReaders({ topics, clock, maxEventBytes, sources = [], sche
   return {
     events: waits ? readEvent : undefined,
     sources: mapped,
-    async reread({ origin, truncated, key, value, headers }) {
+    async reread({ origin, writtenAt, truncated, key, value, headers }) {
       if (truncated) return notAnEvent('the record was too large to keep whole; produce it again');
       const read =
         origin.topic === topics.events ? readEvent : mapped.find(({ source }) => source.topic === origin.topic)?.read;
       if (read === undefined) return notAnEvent(`${origin.topic} is not among the sources in HOOKLINE_SOURCES`);
       // The same record gives the same event each time, so publishing it again twice makes one delivery.
-      return read({ key, value, headers, offset: origin.offset, timestamp: 0 }, origin);
+      return read({ key, value, headers, offset: origin.offset, timestamp: writtenAt }, origin);
     },
   };
 }

@@ -17,10 +17,6 @@ const SERVER = {
 };
 
 const MERGE_TREE = {
-  // The recorder commits after an insert and the embedded log then frees the facts, so a part must be on the disk.
-  fsync_after_insert: 1,
-  fsync_part_directory: 1,
-  min_rows_to_fsync_after_merge: 1,
   // What a merge has replaced can go soon, since the merged part is on the disk too.
   old_parts_lifetime: 1,
   cleanup_delay_period: 2,

@@ -85,6 +85,14 @@ export class Cluster {
     return refresh;
   }
 
+  /** A broker that is cut off from the controller still calls itself the leader, so another is asked from now on. */
+  doubtLeaderOf(at: TopicPartition): void {
+    const leader = this.leaderOf(at);
+    if (!leader || !this.#lastToAnswer || addressText(leader) !== addressText(this.#lastToAnswer)) return;
+    const brokers = [...this.#brokers.values()];
+    this.#lastToAnswer = brokers[(brokers.indexOf(leader) + 1) % brokers.length];
+  }
+
   /** Asks the broker that answered last, and failing that all the others at once. */
   async askAny<Api extends keyof Answers>(api: Api, body: object): Promise<Answers[Api]> {
     const ask = async (address: Address) => {

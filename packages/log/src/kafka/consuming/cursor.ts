@@ -16,6 +16,8 @@ export class Cursor implements TopicPartition {
   resting = false;
   /** The partition had more to read when it was last fetched. */
   behind = false;
+  /** It was behind and got nothing. A broker sends a batch over the size limit only for the first partition asked. */
+  starved = false;
   /** What is left of a fetch whose partition was paused before all of it was handed on. */
   unread: Iterator<Batch, void> | undefined;
   /** Why the last fetch failed, and since when each has. */

@@ -76,6 +76,7 @@ export class Fetcher {
 
   async #poll(connection: Connection, cursors: Cursor[], waitMs: number): Promise<void> {
     if (cursors.length === 0) return;
+    cursors.sort((one, other) => Number(other.starved) - Number(one.starved));
     const asked = new Map(cursors.map((cursor) => [keyOf(cursor), { cursor, from: cursor.next }]));
     this.#polls.set(connection, new Set(cursors));
     const answer = await connection.exchange(fetchRequest(cursors, waitMs), fetchAnswer).catch((error) => {
@@ -93,6 +94,7 @@ export class Fetcher {
     if (fetched.errorCode === ErrorCode.offsetOutOfRange) return void this.#rejoinLog(cursor);
     if (fetched.errorCode !== 0) return void this.#rest(cursor, refusal(fetched.errorCode, `read ${cursor.topic}`));
     cursor.fromFirst = false;
+    const from = cursor.next;
     if (fetched.data.length > 0) {
       cursor.unread = committedBatches(fetched, cursor.next);
       // A broker fills its answer in the order asked, so the partition just served goes last.
@@ -101,6 +103,7 @@ export class Fetcher {
       this.#handOn(cursor);
     } else if (cursor.next >= fetched.end) cursor.failure = undefined;
     cursor.behind = cursor.next < fetched.end;
+    cursor.starved = cursor.behind && cursor.next === from;
   }
 
   /** An exception from `onBatch` is a broken invariant, and is left to end the process. */
@@ -126,7 +129,12 @@ export class Fetcher {
   async #rejoinLog(cursor: Cursor): Promise<void> {
     if (cursor.resting) return;
     cursor.resting = true;
-    const ranges = await rangesOf(this.cluster, [cursor]).catch((error) => error as Error);
+    // A leader that has been replaced without knowing it also lacks the offset.
+    this.cluster.doubtLeaderOf(cursor);
+    const ranges = await this.cluster
+      .refresh([cursor.topic])
+      .then(() => rangesOf(this.cluster, [cursor]))
+      .catch((error) => error as Error);
     cursor.resting = false;
     if (ranges instanceof Error) return this.#rest(cursor, ranges);
     if (cursor.revoked) return;
@@ -136,7 +144,7 @@ export class Fetcher {
     if (next < start && !cursor.fromFirst) this.options.onLoss?.(at, next, start);
     if (next > end) {
       const fields = { ...at, group: this.options.group, offset: next, end };
-      this.cluster.options.logger.warn(fields, 'the partition was made anew or cut back; reading it from its start');
+      this.cluster.options.logger.error(fields, 'the partition was made anew or cut back; reading it from its start');
     }
     this.wake();
   }
