@@ -66,7 +66,7 @@ export class RepeatFinder {
     );
     const costMs = performance.now() - startedAt;
     if (hashes.length > 0) this.onMove();
-    for (const some of parameterSized(hashes, () => 24)) await this.move(sql`CAST(${some} AS Array(UInt64))`);
+    for (const some of parameterSized(hashes, () => 24)) await this.move(sql`(SELECT toUInt64(arrayJoin(${some})))`);
 
     this.unnoted += this.unswept;
     if (this.unnoted >= FACTS_BETWEEN_NOTES) {
