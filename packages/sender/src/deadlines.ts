@@ -1,18 +1,21 @@
-export interface Expiring {
+import { Chain, type Link } from './chain.ts';
+
+export interface Expiring<Item> {
+  readonly link: Link<Item>;
   /** By `performance.now()`. */
   readonly startedAt: number;
   expire(): void;
 }
 
 /** One timer for any number of deadlines. All are equally long, so they fall due in the order in which they came. */
-export class Deadlines<Item extends Expiring> {
-  readonly open = new Set<Item>();
+export class Deadlines<Item extends Expiring<Item>> {
+  readonly open = new Chain<Item>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(readonly timeoutMs: number) {}
 
   add(item: Item): void {
-    this.open.add(item);
+    this.open.add(item.link);
     if (this.timer === undefined) this.wakeIn(this.timeoutMs);
   }
 
@@ -26,13 +29,13 @@ export class Deadlines<Item extends Expiring> {
 
   private expireUpTo(now: number): void {
     this.timer = undefined;
-    for (const item of this.open) {
+    for (let item = this.open.first; item; item = this.open.first) {
       const dueAt = item.startedAt + this.timeoutMs;
       if (dueAt > now) {
         this.wakeIn(Math.max(dueAt - performance.now(), 1));
         return;
       }
-      this.open.delete(item);
+      this.open.remove(item.link);
       item.expire();
     }
   }

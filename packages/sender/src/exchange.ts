@@ -1,4 +1,5 @@
 import { type Answer, formatDuration, limits, type OutgoingRequest, SECOND } from '@hookline/core';
+import { type Link, linkOf } from './chain.ts';
 import type { Connector } from './connecting/connector.ts';
 import { Opening } from './connecting/opening.ts';
 import type { Deadlines, Expiring } from './deadlines.ts';
@@ -21,7 +22,8 @@ const STALE_WITHIN_MS = 2 * SECOND;
 const CLOSED_CODES = new Set(['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE']);
 
 /** One request, from the choice of a socket to its answer. It holds one socket at most, open or opening. */
-export class Exchange implements AnswerListener, Expiring {
+export class Exchange implements AnswerListener, Expiring<Exchange> {
+  readonly link: Link<Exchange> = linkOf(this);
   readonly startedAt = performance.now();
   private opening: Opening | undefined;
   private connection: Connection | undefined;
@@ -120,7 +122,7 @@ export class Exchange implements AnswerListener, Expiring {
   }
 
   private finish(answer: Answer): void {
-    this.shared.deadlines.open.delete(this);
+    this.shared.deadlines.open.remove(this.link);
     this.resolve(answer);
   }
 }

@@ -61,7 +61,7 @@ export function createSender(options: SenderOptions): ClosableSender {
     },
     async close() {
       closed = true;
-      for (const exchange of open) exchange.abandon(new Failure('shortage', STOPPING));
+      while (open.first) open.first.abandon(new Failure('shortage', STOPPING));
       shared.pool.shrinkTo(0);
       if (options.resolver === undefined) resolver.close?.();
     },

@@ -5,6 +5,7 @@ import { checkSettings, type Settings } from '../settings/check.ts';
 import { readVariables } from '../settings/gather.ts';
 import { mistypedSettings } from '../settings/mistyped.ts';
 import { warn } from '../terminal/print.ts';
+import { collectLessOften } from './heap.ts';
 import { createLogger } from './logger.ts';
 import { launchServer } from './server.ts';
 import { stopSignal, whenAborted } from './signals.ts';
@@ -15,6 +16,7 @@ const STOP_MARGIN_MS = 15 * SECOND;
 /** Nothing catches an unexpected error: a broken invariant crashes the process, and the log holds what was under way. */
 export async function serve(options: CommonOptions): Promise<void> {
   const signal = stopSignal();
+  collectLessOften();
   for (const warning of mistypedSettings(readVariables())) warn(warning);
   const settings = checkSettings(options.settings);
   if (options.json) settings.logFormat = 'json';

@@ -24,9 +24,8 @@ export class Cursor {
 
   #nextCommit(signal: AbortSignal): Promise<Frame[]> {
     return new Promise((resolve) => {
-      const { followers } = this.partition;
+      const { partition } = this;
       const take = (frames: Frame[]) => {
-        followers.delete(take);
         signal.removeEventListener('abort', giveUp);
         let bytes = 0;
         resolve(
@@ -36,8 +35,11 @@ export class Cursor {
           }),
         );
       };
-      const giveUp = () => take([]);
-      followers.add(take);
+      const giveUp = () => {
+        partition.followers = partition.followers.filter((other) => other !== take);
+        resolve([]);
+      };
+      partition.followers.push(take);
       signal.addEventListener('abort', giveUp);
     });
   }

@@ -12,8 +12,8 @@ const SEGMENT_NAME = /^\d{16}\.log$/;
 
 /** A folder of segments, of which the last takes the writes. Readers see a record only once it is durable. */
 export class Partition {
-  /** Called with each commit's frames, so that a reader that keeps up never goes to the disk. */
-  readonly followers = new Set<(frames: Frame[]) => void>();
+  /** Called with the next commit's frames, so that a reader that keeps up never goes to the disk. */
+  followers: ((frames: Frame[]) => void)[] = [];
   readonly segments: Segment[] = [];
   /** The commit that has not begun yet, which later appends join. */
   #gathering: { records: Content[]; written: Promise<number> } | undefined;
@@ -114,7 +114,7 @@ export class Partition {
     const frames = encodeFrames(records, offset, this.clock.now());
     const last = this.segments.at(-1);
     await (last && (this.compacted || last.size < SEGMENT_BYTES) ? last : await this.#roll()).append(frames);
-    for (const follower of this.followers) follower(frames);
+    for (const follower of this.followers.splice(0)) follower(frames);
     return offset;
   }
 

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { limits, MINUTE, type OutgoingRequest, SECOND } from '@hookline/core';
 import { Client, type Dispatcher } from 'undici';
+import { type Link, linkOf } from '../chain.ts';
 import { Failure } from '../failure.ts';
 import type { Route } from '../routes.ts';
 import { InterimAnswers } from './interim-answers.ts';
@@ -32,6 +33,8 @@ const CLIENT_OPTIONS: Client.Options = {
  * It is its own dispatch handler, in the raw form: the newer form parses headers and trailers for every request.
  */
 export class Connection implements Dispatcher.DispatchHandler {
+  /** Among the idle ones. */
+  readonly link: Link<Connection> = linkOf(this);
   requests = 0;
   /** Of the current request. */
   written = false;

@@ -9,7 +9,7 @@ import { chdbEngine } from './chdb.ts';
 import type { Call, Reply, Request } from './protocol.ts';
 
 /** When the cores are all busy, deliveries go first. Threads started from here on inherit it. */
-const NICENESS = 4;
+const NICENESS = 12;
 
 process.title = 'hookline-history';
 setPriority(Math.min(getPriority() + NICENESS, 19));

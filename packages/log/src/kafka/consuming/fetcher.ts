@@ -23,7 +23,7 @@ const LONG_REST_MS = 5 * SECOND;
  */
 export class Fetcher {
   readonly cursors = new Map<string, Cursor>();
-  readonly #polls = new Map<Connection, Set<Cursor>>();
+  readonly #polls = new Map<Connection, Set<Cursor> | undefined>();
   #planning = false;
 
   constructor(
@@ -64,11 +64,11 @@ export class Fetcher {
   #planBroker(leader: Address, cursors: Cursor[]): void {
     const long = this.cluster.connection(`${this.channel} long`, leader);
     const short = this.cluster.connection(`${this.channel} short`, leader);
-    if (!this.#polls.has(long)) {
+    if (!this.#polls.get(long)) {
       const catchingUp = (cursor: Cursor) => cursor.behind && this.#polls.get(short)?.has(cursor);
       const others = cursors.filter((cursor) => !catchingUp(cursor));
       void this.#poll(long, others, LONG_POLL_MS);
-    } else if (!this.#polls.has(short)) {
+    } else if (!this.#polls.get(short)) {
       const leftOut = cursors.filter((cursor) => !this.#polls.get(long)?.has(cursor));
       void this.#poll(short, leftOut, SHORT_POLL_MS);
     }
@@ -82,7 +82,7 @@ export class Fetcher {
     const answer = await connection.exchange(fetchRequest(cursors, waitMs), fetchAnswer).catch((error) => {
       for (const cursor of cursors) void this.#rest(cursor, error);
     });
-    this.#polls.delete(connection);
+    this.#polls.set(connection, undefined);
     this.wake();
     for (const fetched of answer?.partitions ?? []) {
       const { cursor, from } = asked.get(keyOf(fetched)) ?? {};

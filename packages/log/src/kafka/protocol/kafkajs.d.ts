@@ -4,6 +4,7 @@ declare module 'kafkajs/src/network/connection.js' {
   export default class Connection {
     constructor(options: object);
     requestQueue: {
+      inflight: Map<number, unknown>;
       pending: unknown[];
       push(request: { entry: object; expectResponse: boolean; sendRequest(): void }): void;
       maybeThrottle(throttleMs: number): void;

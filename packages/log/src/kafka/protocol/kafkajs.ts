@@ -97,6 +97,9 @@ export class Conversation {
     const { payload } = await new Promise<{ payload: Buffer }>((resolve, reject) => {
       this.#kafka.requestQueue.push({ entry: { correlationId, resolve, reject }, expectResponse: true, sendRequest });
     });
+    // Mend: V8 keeps the old tables of a map whose entries keep changing, and through them every past answer.
+    const queue = this.#kafka.requestQueue;
+    if (queue.inflight.size === 0) queue.inflight = new Map();
     return payload;
   }
 
