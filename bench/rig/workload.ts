@@ -24,6 +24,13 @@ export function order(bytes) {
   return `${head}${items.join(',')}]}`;
 }
 
+/** Orders in turn. One comes again only after 30 MB of others, which is beyond the reach of any compression. */
+export function orders(bytes) {
+  const made = [];
+  return (number) => (made[number % Math.ceil(30e6 / bytes)] ??= order(bytes));
+}
+const usualOrders = orders(1024);
+
 /** GitHub's sample payloads, in turn. */
 export function githubPayloads() {
   const payloads = createRequire(import.meta.url)('@octokit/webhooks-examples').flatMap(({ examples }) =>
@@ -48,7 +55,7 @@ export const webhooksOf = (all, receiver) =>
   );
 
 /** Events are made before the clock starts. `tenantOf` and `dataOf` take the event's number. */
-export function makeEvents(run, count, tenantOf, dataOf = () => order(1024)) {
+export function makeEvents(run, count, tenantOf, dataOf = usualOrders) {
   return Array.from({ length: count }, (_, number) => {
     const id = `r${run}-${number}`;
     const { tenant } = tenantOf(number);

@@ -3,7 +3,7 @@ import { bullmq } from '../contenders/bullmq.ts';
 import { embedded, embeddedSingly, onKafka, onKafkaSingly } from '../contenders/hookline.ts';
 import { printTable, round } from '../rig/report.ts';
 import { warmBurst, withSender } from '../rig/runs.ts';
-import { githubPayloads, order, tenants } from '../rig/workload.ts';
+import { githubPayloads, orders, tenants } from '../rig/workload.ts';
 
 async function race(rig, contenders, { title, all, count, dataOf }) {
   if (!rig.wants(title)) return;
@@ -33,7 +33,7 @@ export const throughput = (rig) =>
 
 const SHAPES = [
   { title: "GitHub's sample payloads", count: 100_000, dataOf: githubPayloads },
-  { title: 'events of 100 KB', count: 10_000, dataOf: () => () => order(100 * 1024) },
+  { title: 'events of 100 KB', count: 10_000, dataOf: () => orders(100 * 1024) },
   { title: 'HTTPS receivers', all: tenants('t', 100, { https: true }) },
   { title: '10,000 webhooks', all: tenants('t', 10_000) },
   { title: 'one event to 10 webhooks', all: tenants('t', 10, { fanOut: 10 }), count: 30_000 },

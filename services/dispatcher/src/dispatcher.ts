@@ -8,9 +8,9 @@ import { Intake } from './intake.ts';
 import { Outbox } from './settling/outbox.ts';
 
 /** Answers are handled between turns, so quick receivers are served over about this many warm sockets. */
-const STARTS_PER_TURN = 64;
+const STARTS_PER_TURN = 32;
 /** A turn that starts fewer has time to spare. */
-const SPARE_STARTS = 16;
+const SPARE_STARTS = 8;
 const READS_PER_TURN = 256;
 /** When fewer webhooks than this keep the process busy, the others' records are still read at this interval. */
 const FEW_LINES = 8;

@@ -14,7 +14,7 @@ import { jsonReader, type RecordReader } from './record-reader.ts';
 import { Routing } from './routing.ts';
 
 /** Small enough that one round does not hold the event loop for long. */
-const ROUND_BYTES = 2 * 1024 * 1024;
+const ROUND_BYTES = 1024 * 1024;
 /** A round that fans out widely is written in parts, so that its memory does not grow with the number of webhooks. */
 const DELIVERIES_PER_WRITE = 10_000;
 

@@ -15,6 +15,9 @@ const FAILING_CONNECTIONS = 8;
 const RATE_SLACK_MS = 10;
 const FIRST_REPLAY_WINDOW = 2;
 const PROMPT_MS = 500;
+/** A wait this short may be our own doing, when the process is busy. The line's best time of late counts instead. */
+const OWN_STALL_MS = 100;
+const BEST_FOR_MS = 30 * SECOND;
 
 interface Queue {
   jobs: Fifo<Job>;
@@ -43,6 +46,8 @@ export class Line {
   private activeReplays = 0;
   private replayWindow = FIRST_REPLAY_WINDOW;
   private latencyMs = 20;
+  /** Its quickest success of late. */
+  private best = { durationMs: Number.POSITIVE_INFINITY, at: 0 };
   /** The last answer, or the start that ended an idle time. */
   private progressAt = 0;
   private answeredAt = 0;
@@ -116,6 +121,9 @@ export class Line {
     // A first answer and a recovery are believed at once, and any other change gradually.
     const recovered = this.failures > 0 && !result.failed && result.durationMs < this.latencyMs;
     this.latencyMs += (result.durationMs - this.latencyMs) * (recovered || this.answeredAt === 0 ? 1 : 0.1);
+    if (!result.failed && (result.durationMs < this.best.durationMs || now - this.best.at > BEST_FOR_MS)) {
+      this.best = { durationMs: result.durationMs, at: now };
+    }
     this.progressAt = now;
     this.answeredAt = now;
     this.failures = result.failed ? this.failures + 1 : 0;
@@ -157,7 +165,8 @@ export class Line {
 
   /** In deliveries a millisecond. Silence counts as latency, so a receiver that starts to hang is noticed early. */
   private pace(delivery: Delivery, now: number): number {
-    const latencyMs = Math.max(1, this.latencyMs, this.active > 0 ? now - this.progressAt : 0);
+    const seenMs = Math.max(this.latencyMs, this.active > 0 ? now - this.progressAt : 0);
+    const latencyMs = Math.max(1, seenMs < OWN_STALL_MS ? Math.min(seenMs, 2 * this.best.durationMs + 2) : seenMs);
     return Math.min(
       this.connections(delivery) / latencyMs,
       (this.webhook.rateLimit ?? Number.POSITIVE_INFINITY) / SECOND,
