@@ -128,7 +128,7 @@ test('a key works until it is revoked, and a portal link signs in as its tenant'
 test('a list goes on over pages, and lines up wide text', async () => {
   await hookline.api.post('webhooks', { tenant: '東京', url: receiver.url('/wide') });
   await hookline.api.post('webhooks', { tenant: 'abcd', url: receiver.url('/wide') });
-  const [, narrow, wide] = (await run('webhooks list -q /wide')).split('\n').map((line) => line.indexOf('healthy'));
+  const [, narrow, wide] = (await run('webhooks list -q /wide')).split('\n').map((line) => line.indexOf('enabled'));
   expect(narrow - wide).toBe(2);
   const first = await json('webhooks list -q /wide --limit 1');
   expect((await json(`webhooks list -q /wide --all --cursor ${first.nextCursor}`)).data).toMatchObject([

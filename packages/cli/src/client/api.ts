@@ -59,7 +59,9 @@ export class Api {
     const problem = (await json(response).catch(() => undefined)) as Problem | undefined;
     if (status === 401) {
       const found = this.key ? 'refused the key' : 'needs a key, and none was found in the data folder';
-      throw new Failure(`Hookline at ${this.url.origin} ${found}. Give one with --api-key or HOOKLINE_API_KEY.`);
+      throw new Failure(
+        `Hookline at ${this.url.origin} ${found}. Give one with --api-key or HOOKLINE_API_KEY, or name that server's folder with --data-dir.`,
+      );
     }
     if (typeof problem?.detail === 'string') throw new ApiFailure(problem);
     throw new Failure(`${this.url.origin} answered ${status} ${response.statusMessage}. Is that Hookline's address?`);

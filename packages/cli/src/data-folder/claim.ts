@@ -45,6 +45,6 @@ function takeLock(layout: Layout): number {
   const holder = server ? `process ${server.pid}, at ${server.url}` : 'another process';
   throw new HooklineError(
     'FOLDER_IN_USE',
-    `The data folder ${layout.dir} is in use by ${holder}: stop that one, or set another HOOKLINE_DATA_DIR.`,
+    `The data folder ${layout.dir} is in use by ${holder}: stop that one first. A second server needs a HOOKLINE_DATA_DIR of its own.`,
   );
 }

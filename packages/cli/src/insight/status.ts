@@ -52,7 +52,10 @@ function printStatus({
   if (!history.available) print(colors.yellow('History is down. Deliveries go on, and are recorded when it is back.'));
   if (history.wholeSince) print(`This history lacks what happened before ${localTime(history.wholeSince)}.`);
 
-  if (failingCount === 0) print('No webhook is failing.');
+  if (failingCount === 0)
+    print(
+      'No webhook has failed for long enough to raise an alert. For recent failures: deliveries list --status retrying',
+    );
   else {
     print('', colors.red(`Failing: ${counted(failingCount, 'webhook')}`));
     printTable(FAILING_COLUMNS, failing);

@@ -28,7 +28,7 @@ interface Options extends CommonOptions {
 const DEFAULT_PORT = 8421;
 
 export async function listen(options: Options): Promise<void> {
-  const { port = DEFAULT_PORT, host = '127.0.0.1', secret, tenant } = options;
+  const { port = DEFAULT_PORT, host = '127.0.0.1', secret, tenant = 'default' } = options;
   checkOptions(options);
   const stopped = whenAborted(stopSignal());
   const server = createServer((request, response) => void receive(request, response).catch(() => response.destroy()));

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import type { Log } from '@hookline/log';
 import { type MasterKeys, masterKeysOf, newMasterKey } from '../data-folder/keys.ts';
 import { type Layout, writeSmallFile } from '../data-folder/layout.ts';
@@ -44,8 +44,9 @@ async function replaceGeneratedKey(log: Log, settings: Settings, folder: Layout,
   writeSmallFile(folder.masterKey, masterKey.toString('base64'));
   await reopen(log, settings, { masterKey, previousMasterKeys: [old] });
   await reopen(log, settings, { masterKey, previousMasterKeys: [] });
-  rmSync(folder.previousMasterKey);
-  return `The new key is in ${folder.masterKey}. Earlier backups open only with the old key, so make a new one.`;
+  const retired = `${folder.masterKey}.retired-${Date.now()}`;
+  renameSync(folder.previousMasterKey, retired);
+  return `The new key is in ${folder.masterKey}. Earlier backups open only with the old one, now in ${retired}: make a new backup, and then delete that file.`;
 }
 
 async function reopen(log: Log, settings: Settings, keys: MasterKeys): Promise<void> {

@@ -11,7 +11,8 @@ export interface CommonOptions {
   settings: GivenSettings;
 }
 
-type Reader = (text: string, flag: string) => unknown;
+/** `earlier` holds the options that have been read so far. */
+type Reader = (text: string, flag: string, earlier: Record<string, unknown>) => unknown;
 
 const refuse = (flag: string, text: string, wanted: string): never => {
   throw new Failure(`${flag} ${wanted} (it is ${JSON.stringify(text)})`);
@@ -19,10 +20,13 @@ const refuse = (flag: string, text: string, wanted: string): never => {
 
 const time =
   (direction: 'past' | 'future'): Reader =>
-  async (text, flag) => {
+  async (text, flag, { from }) => {
     if (direction === 'future' && text === 'none') return null;
     const { readTypedTime } = await import('./typed-time.ts');
-    const typed = readTypedTime(text, direction, Date.now());
+    let typed = readTypedTime(text, direction, Date.now());
+    // A range may end at a time of day that is still to come.
+    const start = flag === '--to' ? Date.parse(String(from)) : Number.NaN;
+    if ('at' in typed && typed.at < start && /^\s*\d\d?:\d\d/.test(text)) typed = readTypedTime(text, 'future', start);
     if ('fault' in typed) return refuse(flag, text, typed.fault);
     const instant = new Date(typed.at).toISOString();
     if (typed.taken) note(`${flag} ${text} is ${typed.taken}, which is ${instant.replace('.000', '')}.`);
@@ -56,7 +60,7 @@ export async function readOptions(command: Command, settingNames: readonly Setti
     if (given === undefined) continue;
     const read = READERS[/<(\w+)>/.exec(option.flags)?.[1] ?? ''];
     if (option.helpGroupHeading && settingNames.includes(name as SettingName)) flags[name] = given;
-    else options[name] = read ? await read(given, option.long as string) : given;
+    else options[name] = read ? await read(given, option.long as string, options) : given;
   }
   return { ...options, settings: gatherSettings(flags, readVariables()) };
 }

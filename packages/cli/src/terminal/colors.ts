@@ -8,7 +8,7 @@ export const errorColors = colorsFor(process.stderr);
 export type Tone = 'green' | 'yellow' | 'red' | 'cyan' | 'dim' | 'bold';
 
 const TONES: Record<Exclude<Tone, 'bold'>, string[]> = {
-  green: ['delivered', 'done', 'routed', 'healthy'],
+  green: ['delivered', 'done', 'routed', 'enabled'],
   yellow: ['retrying', 'unmatched'],
   red: ['undelivered', 'gone', 'failed', 'failing', 'invalid', 'expired'],
   cyan: ['pending', 'running'],

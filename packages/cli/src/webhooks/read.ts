@@ -6,7 +6,7 @@ import { answer } from '../terminal/print.ts';
 import { type Columns, loose, printFields, state, time } from '../terminal/table.ts';
 
 const healthOf = ({ enabled, failingSince }: Webhook) =>
-  state(enabled ? (failingSince ? 'failing' : 'healthy') : 'disabled');
+  state(enabled ? (failingSince ? 'failing' : 'enabled') : 'disabled');
 
 const COLUMNS: Columns<Webhook> = {
   ID: ({ id }) => id,

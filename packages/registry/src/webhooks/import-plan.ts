@@ -43,6 +43,10 @@ export function planImport(table: WebhookTable, inputs: readonly NewWebhook[], n
     }
     if (input.id !== undefined) seen.add(input.id);
     const existing = input.id === undefined ? unnamed.get(addressOf(input))?.shift() : table.byId.get(input.id);
+    if (existing && input.tenant !== undefined && existing.tenant !== input.tenant) {
+      const message = `the id ${existing.id} is taken by a webhook of the tenant "${existing.tenant}", and a tenant never changes`;
+      throw new Refusal('ID_TAKEN', message, 'id', index);
+    }
     if (existing?.tenant !== (input.tenant ?? DEFAULT_TENANT)) {
       return planCreation(table, input, now, { index, tenantsNamed });
     }

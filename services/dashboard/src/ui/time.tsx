@@ -24,7 +24,7 @@ export function Time({ at, as }: { at: Instant; as?: TimeStyle }) {
 export function RelativeTime({ at, past }: { at: Instant; past?: string }) {
   tick.useValue();
   const now = Date.now();
-  return <Stamp at={at}>{past && new Date(at).getTime() <= now ? past : formatRelative(at, now)}</Stamp>;
+  return <Stamp at={at}>{past && new Date(at).getTime() < now + 500 ? past : formatRelative(at, now)}</Stamp>;
 }
 
 /** For a table: the time of day over the date. */

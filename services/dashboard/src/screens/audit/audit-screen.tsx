@@ -42,7 +42,7 @@ function DetailButton({ entry: { action, subject, keyId, detail } }: { entry: Au
   );
   return (
     <DialogButton className="button quiet row-link" dialog={dialog}>
-      Detail…
+      Show
     </DialogButton>
   );
 }

@@ -22,7 +22,7 @@ import { WebhookName } from '../webhooks/webhook-name.tsx';
 const OFFSETS = [
   ['partition', 'Partition'],
   ['fromOffset', 'From offset'],
-  ['toOffset', 'Before offset'],
+  ['toOffset', 'Through offset'],
 ] as const;
 const FILTERS = ['tenant', 'webhook', ...WINDOW, ...OFFSETS.map(([name]) => name)] as const;
 

@@ -6,7 +6,7 @@ const NAMES: Record<string, string> = {
   eventId: 'event',
   to: 'before',
   fromOffset: 'from offset',
-  toOffset: 'before offset',
+  toOffset: 'through offset',
 };
 
 /** A filter or a range, in words. */

@@ -12,7 +12,7 @@ import './replays.css';
 
 const STATE_LOOKS: Record<Replay['state'], Look> = {
   running: { label: 'Running', tone: 'info', icon: RotateCw },
-  done: { label: 'Done', tone: 'good', icon: Check },
+  done: { label: 'Done', tone: 'neutral', icon: Check },
   cancelled: { label: 'Cancelled', tone: 'neutral', icon: Ban },
   failed: { label: 'Failed', tone: 'bad', icon: X },
 };

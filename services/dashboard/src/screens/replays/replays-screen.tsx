@@ -46,7 +46,13 @@ export function ReplaysScreen() {
 
 function Subject({ replay: { id, ids, dlq, filter, rateLimit, createdAt } }: { replay: Replay }) {
   const only = ids?.length === 1 ? ids[0] : undefined;
-  const kind = ids ? `A selection of ${countDeliveries(ids.length)}` : dlq ? 'Dead letters' : 'Matching deliveries';
+  const kind = ids
+    ? `A selection of ${countDeliveries(ids.length)}`
+    : dlq
+      ? 'Dead letters'
+      : filter?.status
+        ? 'Matching deliveries'
+        : 'Undelivered deliveries';
   return (
     <div>
       <strong>{only ? <DeliveryLink id={only}>One delivery</DeliveryLink> : kind}</strong>
