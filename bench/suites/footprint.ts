@@ -4,7 +4,7 @@ import { runHookline } from '@hookline/testkit/hookline-process';
 import { embedded, onKafka } from '../contenders/hookline.ts';
 import { bytesUnder, childrenOf, cpuMsOf, memoryMbOf, now, timed } from '../rig/machine.ts';
 import { percentile, printTable, round } from '../rig/report.ts';
-import { burst, warmBurst, withSender } from '../rig/runs.ts';
+import { burst, withSender } from '../rig/runs.ts';
 import { tenants } from '../rig/workload.ts';
 
 const all = tenants('t', 100);
@@ -64,22 +64,32 @@ export async function soak(rig) {
   }
 }
 
-/** Traffic to 100 webhooks, with and without very many others registered. */
+/** Traffic to 100 webhooks, with and without very many others registered. The two take turns, so that noise hits both. */
 export async function registered(rig) {
+  const many = [...all, ...tenants('idle', rig.scaled(99_900))];
   const rows = [];
   for (const contender of rig.chosen([onKafka, embedded])) {
-    for (const others of [0, rig.scaled(99_900)]) {
-      await withSender(rig, contender, [...all, ...tenants('idle', others)], async (sender) => {
-        const result = await warmBurst(rig, sender, all, rig.scaled(300_000));
-        rows.push({
-          sender: contender.name,
-          webhooks: 100 + others,
-          'a second': result['a second'],
-          'peak MB': result['peak MB'],
-          'ready, s': await restartSeconds(sender),
-        });
-      });
-    }
+    await withSender(rig, contender, all, (few) =>
+      withSender(rig, contender, many, async (crowded) => {
+        const both = [
+          { sender: few, webhooks: all.length, rates: [] },
+          { sender: crowded, webhooks: many.length, rates: [] },
+        ];
+        for (let turn = 0; turn < 4; turn++) {
+          for (const { sender, rates } of both)
+            rates.push((await burst(rig, sender, all, rig.scaled(100_000)))['a second']);
+        }
+        for (const { sender, webhooks, rates } of both) {
+          rows.push({
+            sender: contender.name,
+            webhooks,
+            'a second': percentile(rates.slice(1), 0.5),
+            'peak MB': memoryMbOf(sender.pids.sender),
+            'ready, s': await restartSeconds(sender),
+          });
+        }
+      }),
+    );
   }
   printTable('Many registered webhooks', rows);
 }

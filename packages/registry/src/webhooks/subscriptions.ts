@@ -3,9 +3,36 @@ import type { Webhook } from '@hookline/core';
 /** How many types a tenant's cache may hold beyond those that its patterns name. */
 const SPARE_TYPES = 10_000;
 
-/** One tenant's webhooks by pattern. Finding a type's subscribers costs the same however many others there are. */
-export class Subscriptions {
-  size = 0;
+/** One tenant's webhooks. Most of very many tenants are idle, so each gets its index only with its first event. */
+export class TenantWebhooks {
+  private readonly all = new Set<Webhook>();
+  private index: Subscriptions | undefined;
+
+  get size(): number {
+    return this.all.size;
+  }
+
+  add(webhook: Webhook): void {
+    this.all.add(webhook);
+    this.index?.add(webhook);
+  }
+
+  remove(webhook: Webhook): void {
+    this.all.delete(webhook);
+    this.index?.remove(webhook);
+  }
+
+  of(type: string): readonly Webhook[] {
+    if (this.index === undefined) {
+      this.index = new Subscriptions();
+      for (const webhook of this.all) this.index.add(webhook);
+    }
+    return this.index.of(type);
+  }
+}
+
+/** Webhooks by pattern. Finding a type's subscribers costs the same however many others there are. */
+class Subscriptions {
   private readonly byPattern = new Map<string, Set<Webhook>>();
   private readonly byType = new Map<string, readonly Webhook[]>();
 
@@ -13,7 +40,7 @@ export class Subscriptions {
     for (const pattern of webhook.events) {
       this.byPattern.set(pattern, (this.byPattern.get(pattern) ?? new Set<Webhook>()).add(webhook));
     }
-    this.changed(1);
+    this.changed();
   }
 
   remove(webhook: Webhook): void {
@@ -22,15 +49,14 @@ export class Subscriptions {
       webhooks?.delete(webhook);
       if (webhooks?.size === 0) this.byPattern.delete(pattern);
     }
-    this.changed(-1);
+    this.changed();
   }
 
   of(type: string): readonly Webhook[] {
     return this.byType.get(type) ?? this.find(type);
   }
 
-  private changed(by: number): void {
-    this.size += by;
+  private changed(): void {
     if (this.byType.size > 0) this.byType.clear();
   }
 

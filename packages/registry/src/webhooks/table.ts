@@ -3,7 +3,7 @@ import { newestFirst } from '../paging.ts';
 import { type Entry, removal } from '../store/entry.ts';
 import type { Store } from '../store/store.ts';
 import { claimOf, compose, DELETION, type Deletion, PART_KINDS, type Part, spentParts } from './parts.ts';
-import { Subscriptions } from './subscriptions.ts';
+import { TenantWebhooks } from './subscriptions.ts';
 
 export const HEALTH = 'health';
 
@@ -16,14 +16,17 @@ export class WebhookTable {
   readonly byId = new Map<string, Webhook>();
   readonly deletions;
   readonly health;
-  private readonly parts = new Map<string, Part[]>();
-  private readonly tenants = new Map<string, Subscriptions>();
+  /** As JSON. They are seldom read, and each full collection would otherwise visit all of their objects. */
+  private readonly parts = new Map<string, string>();
+  private readonly tenants = new Map<string, TenantWebhooks>();
+  /** Those that have had more than one part, and so may have spent ones. */
+  private readonly changed = new Set<string>();
   private sorted: Webhook[] | undefined;
 
   constructor(private readonly store: Store) {
     this.deletions = store.table<Deletion>(DELETION);
     this.health = store.table<WebhookHealth>(HEALTH);
-    store.on(DELETION, ({ id }) => this.recompose(id));
+    store.on(DELETION, ({ id }) => this.recompose(id, []));
     for (const kind of PART_KINDS) store.on(kind, (entry) => this.applyPart(entry));
   }
 
@@ -47,16 +50,17 @@ export class WebhookTable {
 
   /** The `part` of the claim that holds. */
   claim(id: string): string | undefined {
-    return claimOf(this.parts.get(id) ?? [])?.part;
+    return claimOf(this.partsOf(id))?.part;
   }
 
-  removals(id: string, parts = this.parts.get(id) ?? []): Entry[] {
+  removals(id: string, parts = this.partsOf(id)): Entry[] {
     return parts.map(({ kind, part }) => removal({ kind, id, part }));
   }
 
   leftovers(now: number): Entry[] {
     const entries: Entry[] = [];
-    for (const [id, parts] of this.parts) {
+    for (const id of this.parts.keys()) {
+      const parts = this.deletions.has(id) || this.changed.has(id) ? this.partsOf(id) : [];
       if (this.deletions.has(id)) entries.push(...this.removals(id));
       else if (parts.length > 1) entries.push(...this.removals(id, spentParts(parts, now)));
     }
@@ -65,26 +69,31 @@ export class WebhookTable {
   }
 
   private applyPart({ kind, id, part, data }: Entry): void {
-    const parts = this.parts.get(id) ?? [];
+    const parts = this.partsOf(id);
     const index = parts.findIndex((known) => known.kind === kind && known.part === part);
     // A write that was retried can be stored twice. A claim keeps the place of its first copy.
     if (index >= 0 && data && kind === 'webhook') return;
     const next = parts.filter((_, at) => at !== index).concat(data ? [{ kind, part, data } as Part] : []);
-    if (next.length > 0) this.parts.set(id, next);
+    if (next.length > 1) this.changed.add(id);
+    if (next.length > 0) this.parts.set(id, JSON.stringify(next));
     else this.parts.delete(id);
-    this.recompose(id);
+    this.recompose(id, next);
   }
 
-  private recompose(id: string): void {
+  private partsOf(id: string): Part[] {
+    return JSON.parse(this.parts.get(id) ?? '[]');
+  }
+
+  private recompose(id: string, parts: readonly Part[]): void {
     const before = this.byId.get(id);
-    const after = this.deletions.has(id) ? undefined : compose(id, this.parts.get(id) ?? [], this.store.now());
+    const after = this.deletions.has(id) ? undefined : compose(id, parts, this.store.now());
     this.sorted = undefined;
     if (before) {
       this.tenants.get(before.tenant)?.remove(before);
       if (this.count(before.tenant) === 0) this.tenants.delete(before.tenant);
     }
     if (!after) return void this.byId.delete(id);
-    const subscriptions = this.tenants.get(after.tenant) ?? new Subscriptions();
+    const subscriptions = this.tenants.get(after.tenant) ?? new TenantWebhooks();
     subscriptions.add(after);
     this.tenants.set(after.tenant, subscriptions);
     this.byId.set(id, after);
