@@ -9,13 +9,13 @@ export const instant = (ms: number): Sql =>
   sql`fromUnixTimestamp64Milli(${Math.ceil(Math.min(Math.max(ms, 0), LATEST_MS))}, 'UTC')`;
 
 /** For `IN`. Given an array that a function has made, ClickHouse would search all of it for each row. */
-const setOf = (values: readonly string[] | readonly number[], member: (value: Sql) => Sql): Sql =>
-  sql`(SELECT ${member(sql`arrayJoin(${values})`)})`;
+const setOf = <Item extends string | number>(values: readonly Item[], member: (value: Sql) => Sql): Sql =>
+  sql`(SELECT ${member(sql`arrayJoin(${[...new Set(values)] as string[] | number[]})`)})`;
 
 export const keyOf = (hex: string | Sql): Sql => sql`toFixedString(unhex(${hex}), 12)`;
 export const tagOf = (hex: string | Sql): Sql => sql`toFixedString(unhex(${hex}), 6)`;
-export const keysOf = (hexes: readonly string[]): Sql => setOf([...new Set(hexes)], keyOf);
-export const tagsOf = (hexes: readonly string[]): Sql => setOf([...new Set(hexes)], tagOf);
+export const keysOf = (hexes: readonly string[]): Sql => setOf(hexes, keyOf);
+export const tagsOf = (hexes: readonly string[]): Sql => setOf(hexes, tagOf);
 
 export const DELIVERY_ID = trusted("concat('dlv_', lower(hex(key)), lower(hex(tag)))");
 
@@ -48,7 +48,7 @@ export async function timesOf({ db }: Reader, events: { keys: readonly string[] 
   const hashes =
     'id' in events
       ? sql`kind = 'id' AND hash = cityHash64(${events.id})`
-      : sql`kind = 'key' AND hash IN ${setOf([...new Set(events.keys)], (hex) => sql`cityHash64(${keyOf(hex)})`)}`;
+      : sql`kind = 'key' AND hash IN ${setOf(events.keys, (hex) => sql`cityHash64(${keyOf(hex)})`)}`;
   const rows = await db.rows<{ ms: number }>(
     'lookup',
     // A first position is the earliest of its event's times, so the cut keeps it however often the event was repeated.
@@ -58,6 +58,4 @@ export async function timesOf({ db }: Reader, events: { keys: readonly string[] 
 }
 
 export const atTimes = (times: readonly number[]): Sql =>
-  times.length === 0
-    ? sql`0`
-    : sql`created_at IN ${setOf([...new Set(times)], (ms) => sql`fromUnixTimestamp64Milli(${ms}, 'UTC')`)}`;
+  times.length === 0 ? sql`0` : sql`created_at IN ${setOf(times, (ms) => sql`fromUnixTimestamp64Milli(${ms}, 'UTC')`)}`;

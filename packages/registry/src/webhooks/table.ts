@@ -60,9 +60,8 @@ export class WebhookTable {
   leftovers(now: number): Entry[] {
     const entries: Entry[] = [];
     for (const id of this.parts.keys()) {
-      const parts = this.deletions.has(id) || this.changed.has(id) ? this.partsOf(id) : [];
       if (this.deletions.has(id)) entries.push(...this.removals(id));
-      else if (parts.length > 1) entries.push(...this.removals(id, spentParts(parts, now)));
+      else if (this.changed.has(id)) entries.push(...this.removals(id, spentParts(this.partsOf(id), now)));
     }
     for (const id of this.health.keys()) if (this.deletions.has(id)) entries.push(removal({ kind: HEALTH, id }));
     return entries;
