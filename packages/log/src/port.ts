@@ -44,7 +44,8 @@ export interface PartitionRange {
 
 export interface NewRecord extends TopicPartition {
   key?: Buffer | string | null;
-  value: Buffer | null;
+  /** A list stands for its parts joined. */
+  value: Buffer | readonly Buffer[] | null;
   headers?: Readonly<Record<string, Buffer | string>>;
 }
 

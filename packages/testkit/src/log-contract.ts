@@ -104,6 +104,13 @@ export function describeLogContract(name: string, open: () => Log | Promise<Log>
       for (const { timestamp } of records) expect(Math.abs(timestamp - before)).toBeLessThan(30_000);
     });
 
+    test('joins a value that is given in parts', async () => {
+      const topic = await newTopic();
+      const parts = ['', 'ab', 'é', ''].map((text) => Buffer.from(text));
+      await log.append([parts, [], parts.slice(2)].map((value) => ({ topic, partition: 0, value })));
+      expect(textsOf(await readAll(log, topic))).toEqual(['abé', '', 'é']);
+    });
+
     test('tells each record its offset, across topics and overlapping calls', async () => {
       const topics = [await newTopic({ partitions: 2 }), await newTopic({ partitions: 2 })];
       const calls = numbers(20).map((call) =>

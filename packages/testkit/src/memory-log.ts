@@ -68,7 +68,8 @@ export class MemoryLog implements Log {
   async append(records: readonly NewRecord[]) {
     this.#needsToBeUp();
     const offsets = records.map((record) => {
-      if (record.value?.length > this.#topic(record.topic).spec.maxRecordBytes) {
+      const value = Array.isArray(record.value) ? Buffer.concat(record.value) : copyOf(record.value);
+      if (value?.length > this.#topic(record.topic).spec.maxRecordBytes) {
         throw new HooklineError('RECORD_TOO_LARGE', `a record is too large for ${record.topic}`);
       }
       const partition = this.#partition(record);
@@ -76,7 +77,7 @@ export class MemoryLog implements Log {
         offset: partition.end,
         timestamp: this.clock.now(),
         key: copyOf(record.key),
-        value: copyOf(record.value),
+        value,
         headers: Object.fromEntries(Object.entries(record.headers ?? {}).map(([name, value]) => [name, copyOf(value)])),
       });
       for (const group of this.#groups.values()) group.wake(record.topic);

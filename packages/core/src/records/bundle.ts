@@ -33,8 +33,12 @@ const ENTRY_BYTES = 600;
  * Packs the entries, in order, into records of at most `limits.bundleBytes`. A larger body is alone in its record, with
  * the entries that share it, whose JSON stays under half of that limit.
  */
-export function encodeBundles(entries: readonly object[]): Buffer[] {
-  const values: Buffer[] = [];
+export const encodeBundles = (entries: readonly object[]): Buffer[] =>
+  bundleParts(entries).map((parts) => Buffer.concat(parts));
+
+/** Each of those records as its parts, with no body copied. */
+export function bundleParts(entries: readonly object[]): Buffer[][] {
+  const values: Buffer[][] = [];
   let start = 0;
   let bodyBytes = 0;
   let previous: Buffer | undefined;
@@ -53,7 +57,7 @@ export function encodeBundles(entries: readonly object[]): Buffer[] {
   return values;
 }
 
-function pack(entries: readonly object[], values: Buffer[]): void {
+function pack(entries: readonly object[], values: Buffer[][]): void {
   const bodies: Buffer[] = [];
   let bodyBytes = 0;
   const json = JSON.stringify(
@@ -75,15 +79,11 @@ function pack(entries: readonly object[], values: Buffer[]): void {
     pack(entries.slice(half), values);
     return;
   }
-  const value = Buffer.allocUnsafe(size);
-  value[0] = RECORD_VERSION;
-  value.writeUInt32BE(jsonBytes, 1);
-  let at = PREFIX_BYTES + value.write(json, PREFIX_BYTES);
-  for (const body of bodies) {
-    value.set(body, at);
-    at += body.length;
-  }
-  values.push(value);
+  const head = Buffer.allocUnsafe(PREFIX_BYTES + jsonBytes);
+  head[0] = RECORD_VERSION;
+  head.writeUInt32BE(jsonBytes, 1);
+  head.write(json, PREFIX_BYTES);
+  values.push([head, ...bodies]);
 }
 
 /**

@@ -1,7 +1,7 @@
 import {
+  bundleParts,
   type Delivery,
   decodeBundle,
-  encodeBundles,
   type Fact,
   type Logger,
   messageOf,
@@ -22,7 +22,7 @@ function bundled<Entry extends object>(topic: string, entries: readonly Entry[],
     partitions[partition] ??= [];
     partitions[partition].push(entry);
   }
-  return partitions.flatMap((group, partition) => encodeBundles(group).map((value) => ({ topic, partition, value })));
+  return partitions.flatMap((group, partition) => bundleParts(group).map((value) => ({ topic, partition, value })));
 }
 
 /** Records for `topics.deliveries` or `topics.backlog`, each delivery in its webhook's partition. */
@@ -41,7 +41,7 @@ export function waitRecords(topics: Topics, deliveries: readonly Delivery[], now
 /** Records for `topics.attempts`. Facts need no order, so the time of the write spreads them over the partitions. */
 export function factRecords(log: Partitioned, topics: Topics, facts: readonly Fact[], now: number): NewRecord[] {
   const partition = Math.floor(now / 16) % log.partitionCount(topics.attempts);
-  return encodeBundles(facts).map((value) => ({ topic: topics.attempts, partition, value }));
+  return bundleParts(facts).map((value) => ({ topic: topics.attempts, partition, value }));
 }
 
 /** The entries of an internal record. One that Hookline did not write is logged and has none. Throws `NewerRecordError`. */

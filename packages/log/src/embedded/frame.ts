@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { type Field, lengthOf, writeField } from '../field.ts';
 import type { LogRecord, NewRecord } from '../port.ts';
 
 /**
@@ -18,8 +19,8 @@ export interface Frame {
   timestamp: number;
 }
 
-type Field = Buffer | string | null | undefined;
-export type Content = Pick<NewRecord, 'key' | 'value'> & { headers?: Readonly<Record<string, Field>> };
+type Optional = Field | null | undefined;
+export type Content = Pick<NewRecord, 'key' | 'value'> & { headers?: Readonly<Record<string, Optional>> };
 
 export const FRAME_HEADER_BYTES = 28;
 const CHECKED_FROM = 12;
@@ -27,7 +28,7 @@ const CHECKED_FROM = 12;
 const FRAME_BYTES = 256 * 1024;
 const NO_HEADERS = Object.freeze({});
 
-const fieldBytes = (field: Field) => 4 + (typeof field === 'string' ? Buffer.byteLength(field) : (field?.length ?? 0));
+const fieldBytes = (field: Optional) => 4 + (field == null ? 0 : lengthOf(field));
 
 export function recordBytes({ key, value, headers }: Content): number {
   let bytes = fieldBytes(key) + fieldBytes(value) + 4;
@@ -56,12 +57,10 @@ export function encodeFrames(records: readonly Content[], offset: number, timest
 function encodeFrame(records: readonly Content[], size: number, offset: number, timestamp: number): Frame {
   const bytes = Buffer.allocUnsafe(FRAME_HEADER_BYTES + size);
   let at = FRAME_HEADER_BYTES;
-  const put = (field: Field) => {
-    if (field == null) at = bytes.writeInt32LE(-1, at);
-    else {
-      const length = typeof field === 'string' ? bytes.write(field, at + 4) : field.copy(bytes, at + 4);
-      at = bytes.writeInt32LE(length, at) + length;
-    }
+  const put = (field: Optional) => {
+    const start = at + 4;
+    at = field == null ? start : writeField(field, bytes, start);
+    bytes.writeInt32LE(field == null ? -1 : at - start, start - 4);
   };
   for (const { key, value, headers } of records) {
     put(key);

@@ -25,6 +25,8 @@ export class Producer {
   /** The queues that are not empty, the one served longest ago first. */
   readonly #active = new Set<AppendQueue>();
   readonly #busy = new Set<Connection>();
+  /** Each request of a connection is built in the same memory, since the one before has been answered or cut off. */
+  readonly #spares = new WeakMap<Connection, Buffer>();
   readonly #watchdog = setInterval(() => setImmediate(() => this.#expire()), SECOND / 2);
   #flushing = false;
   #trouble: { queue: AppendQueue; text: string; until: number } | undefined;
@@ -88,11 +90,13 @@ export class Producer {
 
   async #send(connection: Connection, queues: AppendQueue[]): Promise<void> {
     const batches: { topic: string; partition: number; batch: Buffer; queue: AppendQueue }[] = [];
+    const spare = this.#spares.get(connection) ?? Buffer.allocUnsafeSlow(REQUEST_BYTES);
+    this.#spares.set(connection, spare);
     let bytes = 0;
     for (const queue of queues) {
       if (bytes >= REQUEST_BYTES) break;
       queue.take();
-      const batch = encodeBatch(queue.sent, Date.now());
+      const batch = encodeBatch(queue.sent, Date.now(), spare.subarray(bytes));
       bytes += batch.length;
       batches.push({ topic: queue.topic, partition: queue.partition, batch, queue });
       this.#active.delete(queue);

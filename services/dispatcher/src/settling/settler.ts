@@ -1,10 +1,10 @@
 import {
   type Attempt,
+  bundleParts,
   DAY,
   type DeadLetterCode,
   type Delivery,
   type DeliveryFact,
-  encodeBundles,
   encodeDeadLetter,
   outcomeOf,
   partitionOf,
@@ -110,7 +110,7 @@ export class Settler {
       dueAt,
       parked: undefined,
     };
-    const [value = null] = encodeBundles([next]);
+    const [value = null] = bundleParts([next]);
     const fact = factOf(delivery, 'retrying', now, attempt);
     fact.nextAttemptAt = dueAt;
     this.parts.outbox.add(job, { fact, record: { topic, partition, value } });

@@ -3,6 +3,7 @@ import net from 'node:net';
 import tls from 'node:tls';
 import { MINUTE, SECOND } from '@hookline/core';
 import type { KafkaOptions } from '../options.ts';
+import { wholeAnswers } from '../protocol/answers.ts';
 import { Conversation, type RawRequest } from '../protocol/kafkajs.ts';
 import { type Address, type Answers, addressText } from '../protocol/messages.ts';
 import { connectionFailure, PATIENCE_MS } from './failures.ts';
@@ -73,7 +74,12 @@ export class Connection {
     const { host, port } = this.address;
     const { ssl } = this.options;
     const servername = net.isIP(host) ? undefined : host;
-    const socket = ssl ? tls.connect({ host, port, servername, ...ssl }) : net.connect({ host, port });
+    const onread = wholeAnswers(
+      (answer) => socket.emit('data', answer),
+      (error) => this.#drop(line, error),
+    );
+    const to = { host, port, onread };
+    const socket: net.Socket = ssl ? tls.connect({ ...to, servername, ...ssl }) : net.connect(to);
     socket.setNoDelay(true).setKeepAlive(true, MINUTE);
     socket.on('error', (error) => this.#drop(line, error)).on('end', () => this.#drop(line, new Error(HUNG_UP)));
     const greeted = once(socket, ssl ? 'secureConnect' : 'connect').then(async () => {

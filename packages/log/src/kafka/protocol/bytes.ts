@@ -1,5 +1,7 @@
 // Kafka's primitive types, for the two requests that carry records. Offsets and times fit a double.
 
+import { type Field, lengthOf, writeField } from '../../field.ts';
+
 const WORD = 2 ** 32;
 
 /** Throws a `RangeError` rather than read past the end. */
@@ -67,8 +69,9 @@ export class Writer {
   readonly buffer: Buffer;
   at = 0;
 
-  constructor(capacity: number) {
-    this.buffer = Buffer.allocUnsafe(capacity);
+  /** Writes over `spare` if that is large enough. */
+  constructor(capacity: number, spare?: Buffer) {
+    this.buffer = spare && spare.length >= capacity ? spare : Buffer.allocUnsafe(capacity);
   }
 
   int8(value: number): this {
@@ -98,9 +101,9 @@ export class Writer {
     return this;
   }
 
-  varBytes(value: Buffer | string | null | undefined): this {
+  varBytes(value: Field | null | undefined): this {
     if (value === null || value === undefined) return this.varint(-1);
-    return this.varint(Buffer.byteLength(value)).#raw(value);
+    return this.varint(lengthOf(value)).#raw(value);
   }
 
   string(value: string): this {
@@ -111,8 +114,8 @@ export class Writer {
     return this.buffer.subarray(0, this.at);
   }
 
-  #raw(value: Buffer | string): this {
-    this.at += typeof value === 'string' ? this.buffer.write(value, this.at) : value.copy(this.buffer, this.at);
+  #raw(value: Field): this {
+    this.at = writeField(value, this.buffer, this.at);
     return this;
   }
 }
@@ -120,7 +123,7 @@ export class Writer {
 /** Of a number that is not negative. */
 export const varintSize = (value: number): number => Math.ceil((33 - Math.clz32(value)) / 7);
 
-export function varBytesSize(value: Buffer | string | null | undefined): number {
-  const length = value ? Buffer.byteLength(value) : 0;
+export function varBytesSize(value: Field | null | undefined): number {
+  const length = value ? lengthOf(value) : 0;
   return varintSize(length) + length;
 }

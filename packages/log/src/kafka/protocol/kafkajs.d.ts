@@ -3,6 +3,8 @@
 declare module 'kafkajs/src/network/connection.js' {
   export default class Connection {
     constructor(options: object);
+    chunks: Buffer[];
+    bytesBuffered: number;
     requestQueue: {
       inflight: Map<number, unknown>;
       pending: unknown[];

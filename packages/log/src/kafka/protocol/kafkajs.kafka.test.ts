@@ -48,6 +48,14 @@ test("one topic's error does not hide the rest of an answer", async () => {
   expect(topicMetadata.map((topic) => topic.topicErrorCode)).toEqual(Array(2).fill(ErrorCode.unknownTopicOrPartition));
 });
 
+test('an answer that arrives whole is not copied', async () => {
+  const conversation = await converse();
+  await conversation.greet();
+  const arrived = once(sockets[0], 'data');
+  const payload = await conversation.exchange(fetchRequest([{ topic: 'no-such-topic', partition: 0, next: 0 }], 0));
+  expect(payload.buffer).toBe((await arrived)[0].buffer);
+});
+
 test("a request of our own shares the socket with kafkajs's, and goes out uncopied", async () => {
   const conversation = await converse({ clientId: 'ሰላም' });
   await conversation.greet();

@@ -57,6 +57,10 @@ export class Conversation {
       // Mend: its timeouts poll ten times a second, and leave the stuck socket in use. `Connection` keeps the time.
       enforceRequestTimeout: false,
     });
+    // Mend: it keeps the empty rest of each answer, and copies the next one to join the two.
+    socket.prependListener('data', () => {
+      if (this.#kafka.bytesBuffered === 0) this.#kafka.chunks = [];
+    });
     // Mend: after its first answer the queue re-arms a timer every millisecond, for ever.
     const queue = this.#kafka.requestQueue;
     const schedule = queue.scheduleCheckPendingRequests.bind(queue);

@@ -25,9 +25,16 @@ export function contentSize({ key, value, headers }: NewRecord): number {
   return size + varintSize(count);
 }
 
-/** An uncompressed batch outside any transaction. `size` is the record's `contentSize`. */
-export function encodeBatch(entries: readonly { record: NewRecord; size: number }[], nowMs: number): Buffer {
-  const writer = new Writer(entries.reduce((sum, { size }) => sum + RECORD_PREFIX_BYTES + size, AT.records));
+/** An uncompressed batch outside any transaction. `size` is the record's `contentSize`. It may lie in `spare`. */
+export function encodeBatch(
+  entries: readonly { record: NewRecord; size: number }[],
+  nowMs: number,
+  spare?: Buffer,
+): Buffer {
+  const writer = new Writer(
+    entries.reduce((sum, { size }) => sum + RECORD_PREFIX_BYTES + size, AT.records),
+    spare,
+  );
   const none = -1;
   writer.int64(0).int32(0).int32(none).int8(FORMAT).int32(0).int16(0);
   writer.int32(entries.length - 1);
