@@ -59,9 +59,10 @@ export function routeTopic(deps: RouterDeps, input: Input): Service {
   const invalid = sharedCounter(metrics, 'hookline_invalid_records_total', 'Records that are no valid event.');
 
   async function write(routing: Routing): Promise<void> {
+    // Taken out, so that they are collected young while the log is written.
     await log.append([
-      ...deliveryRecords(log, topics.deliveries, routing.deliveries),
-      ...factRecords(log, topics, routing.facts, clock.now()),
+      ...deliveryRecords(log, topics.deliveries, routing.deliveries.splice(0)),
+      ...factRecords(log, topics, routing.facts.splice(0), clock.now()),
       ...routing.invalid.map((record) => ({ topic: topics.invalid, partition: 0, ...record })),
     ]);
     events.inc({ result: 'routed' }, routing.routed);

@@ -71,7 +71,7 @@ export class Connection implements Dispatcher.DispatchHandler {
     this.written = false;
     this.answerBytes = 0;
     this.interim.expectAnswer();
-    this.client.dispatch({ method: 'POST', path, headers, body }, this);
+    this.client.dispatch({ method: 'POST', path, headers, body, blocking: false }, this);
   }
 
   /** The listener hears nothing more. */

@@ -1,5 +1,5 @@
 import { type Delivery, type DeliveryFact, sleep } from '@hookline/core';
-import { deliveryRecords, factRecords, keepTrying, type NewRecord, waitRecords } from '@hookline/log';
+import { deliveryRecords, factRecords, keepTrying, type NewRecord, type Ticket, waitRecords } from '@hookline/log';
 import type { DispatcherDeps } from '../deps.ts';
 import { costOf, finish, type Job } from '../job.ts';
 
@@ -23,7 +23,9 @@ export class Outbox {
   /** Resolves when nothing is left to write. */
   flushing: Promise<void> | undefined;
 
-  private pending: { job: Job; writes: Writes }[] = [];
+  /** Only the tickets of the jobs are kept, so that the rest of each is collected young. */
+  private tickets: Ticket[] = [];
+  private pending: Writes[] = [];
   private bytes = 0;
   private readonly abandoned = new AbortController();
 
@@ -37,7 +39,8 @@ export class Outbox {
   }
 
   add(job: Job, writes: Writes): void {
-    this.pending.push({ job, writes });
+    this.tickets.push(job.ticket);
+    this.pending.push(writes);
     this.bytes += writes.record || writes.parked ? costOf(job) : 1000;
     this.flushing ??= this.flush();
   }
@@ -55,24 +58,24 @@ export class Outbox {
     const trying = { clock, logger, what: 'write the outcomes of attempts', signal: this.abandoned.signal, onTrouble };
     do {
       await sleep(clock, this.bytes < FULL_BYTES / 8 ? LINGER_MS : 0);
-      const { pending, bytes } = this;
-      this.pending = [];
-      const records = this.recordsOf(pending.map(({ writes }) => writes));
+      const { bytes } = this;
+      const tickets = this.tickets.splice(0);
+      const records = this.takeRecords();
       if (!(await keepTrying(trying, () => log.append(records)))) return;
-      for (const { job } of pending) finish(job);
+      for (const ticket of tickets) finish({ ticket });
       this.bytes -= bytes;
       this.onRoom();
     } while (this.pending.length > 0);
     this.flushing = undefined;
   }
 
-  private recordsOf(all: Writes[]): NewRecord[] {
+  private takeRecords(): NewRecord[] {
     const { log, topics, clock } = this.deps;
     const records: NewRecord[] = [];
     const facts: DeliveryFact[] = [];
     const waiting: Delivery[] = [];
     const returned: Delivery[] = [];
-    for (const { fact, record, parked } of all) {
+    for (const { fact, record, parked } of this.pending.splice(0)) {
       if (fact) facts.push(fact);
       if (record) records.push(record);
       if (parked) (parked.dueAt === undefined ? returned : waiting).push(parked);
