@@ -5,7 +5,9 @@ import type { RecorderDeps } from './deps.ts';
 import { Gaps } from './gaps.ts';
 
 /** Each insert makes a part, which ClickHouse must merge; and an attempt is to be visible within a second. */
-const LINGER_MS = 400;
+const INTERVAL_MS = 700;
+/** After a quiet time, a quick receiver's answer still joins the batch of its event. */
+const LINGER_MS = 100;
 const BATCH_BYTES = 20 * 1024 * 1024;
 
 /** A server's recorders share the work. Each embedded store reads everything, so that none holds only a part. */
@@ -46,7 +48,10 @@ export async function startRecorder(deps: RecorderDeps): Promise<Service> {
     return cancellationOf(config.cancellations(subject.tenant, subject.eventId), subject)?.erases === true;
   }
 
+  let handledAt = Number.NEGATIVE_INFINITY;
+
   async function handle(gathered: Records[]): Promise<void> {
+    handledAt = clock.now();
     const records = gathered.flatMap((partition) => partition.records);
     oldestAt = records.reduce((oldest, { timestamp }) => Math.min(oldest, timestamp), Number.POSITIVE_INFINITY);
     await gaps.noteBefore(gathered);
@@ -68,7 +73,7 @@ export async function startRecorder(deps: RecorderDeps): Promise<Service> {
     stored.inc(recorded.stored + late.length);
     // A backlog goes straight on with its next batch, and must not look caught up in between.
     const finished = oldestAt;
-    clock.after(2 * LINGER_MS, () => {
+    clock.after(INTERVAL_MS + LINGER_MS, () => {
       if (oldestAt === finished) oldestAt = undefined;
     });
   }
@@ -81,7 +86,7 @@ export async function startRecorder(deps: RecorderDeps): Promise<Service> {
     topics: [topics.attempts],
     what: 'write to history',
     maxBytes: BATCH_BYTES,
-    lingerMs: LINGER_MS,
+    lingerMs: () => Math.max(LINGER_MS, INTERVAL_MS - Math.abs(clock.now() - handledAt)),
     handle,
     onLoss(at, from, to) {
       countLoss(at, from, to);

@@ -11,6 +11,7 @@ import {
 } from '@hookline/log';
 import type { Registry } from 'prom-client';
 import { jsonReader, type RecordReader } from './record-reader.ts';
+import { RoundPace } from './round-pace.ts';
 import { Routing } from './routing.ts';
 
 /** Small enough that one round does not hold the event loop for long. */
@@ -73,7 +74,13 @@ export function routeTopic(deps: RouterDeps, input: Input): Service {
   // A round that is tried again goes on after its last written part.
   const written = new WeakMap<Records, number>();
 
+  const pace = new RoundPace();
+
   async function handle(gathered: Records[]): Promise<void> {
+    pace.began(
+      gathered.reduce((sum, { records }) => sum + records.length, 0),
+      clock.now(),
+    );
     let routing = new Routing(config, maxEventBytes, clock.now());
     for (const [place, part] of gathered.entries()) {
       const from = written.get(part) ?? 0;
@@ -103,6 +110,7 @@ export function routeTopic(deps: RouterDeps, input: Input): Service {
     onLoss: lossCounter(metrics),
     what: `route ${input.topic}`,
     maxBytes: ROUND_BYTES,
+    lingerMs: () => pace.waitMs(clock.now()),
     handle,
   });
 }

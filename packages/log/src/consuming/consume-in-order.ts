@@ -16,8 +16,8 @@ export interface InOrderOptions extends ReaderOptions {
   what: string;
   /** About the most that one call of `handle` is given. */
   maxBytes: number;
-  /** Goes on gathering for this long, unless `maxBytes` is reached first. By default there is no wait. */
-  lingerMs?: number;
+  /** How long to go on gathering now, unless `maxBytes` is reached first. By default there is no wait. */
+  lingerMs?(): number;
   /** Each partition gets calls of its own, so that one that is stuck holds up no other. */
   apart?: boolean;
   /** Called again with the same records until it resolves. Only then are they committed. */
@@ -36,7 +36,7 @@ interface Track {
 
 /** Hands whatever has gathered to `handle` as soon as its last call has ended. */
 export function consumeInOrder(options: InOrderOptions): Service {
-  const { clock, logger, what, maxBytes, lingerMs, handle } = options;
+  const { clock, logger, what, maxBytes, handle } = options;
   const tracks = new Map<string, Track>();
   const stopping = new AbortController();
 
@@ -77,7 +77,7 @@ export function consumeInOrder(options: InOrderOptions): Service {
     const gathered: Records[] = [];
     const tickets: Ticket[] = [];
     let bytes = 0;
-    const full = new AbortController();
+    let full: AbortController | undefined;
     const takeReady = () => {
       while (bytes < maxBytes) {
         const feed = track.ready.shift();
@@ -93,10 +93,12 @@ export function consumeInOrder(options: InOrderOptions): Service {
         }
         if (feed.peek() !== undefined) enqueue(track, feed);
       }
-      if (track.onRecords) full.abort();
+      full?.abort();
     };
     takeReady();
-    if (lingerMs && bytes < maxBytes) {
+    const lingerMs = options.lingerMs?.() ?? 0;
+    if (lingerMs > 0 && bytes < maxBytes) {
+      full = new AbortController();
       track.onRecords = takeReady;
       await sleep(clock, lingerMs, full.signal);
       track.onRecords = undefined;
