@@ -43,7 +43,12 @@ export const LANES = {
       min_insert_block_size_bytes: 32 * MB,
     },
   },
-  lookup: { connections: 3, waiting: 1000, settings: { ...READING, max_execution_time: 20 } },
+  /** Its reads are many and small, and not worth handing to a pool of threads. */
+  lookup: {
+    connections: 3,
+    waiting: 1000,
+    settings: { ...READING, max_execution_time: 20, local_filesystem_read_method: 'pread' },
+  },
   /** Scans, counts, figures and text search. */
   bulk: { connections: 2, waiting: 200, settings: { ...READING, max_execution_time: 25 } },
   /** Migrations and erasures. */

@@ -4,7 +4,7 @@ import { sql, trusted } from '../clickhouse/sql.ts';
 import type { Retention } from '../port.ts';
 import { readNotes, writeNotes } from './notes.ts';
 import { bounded, DEFAULT_HISTORY_RETENTION, retentionStatements } from './retention.ts';
-import { MIGRATIONS, NOTES } from './tables.ts';
+import { MIGRATIONS, NOTES, TUNINGS } from './tables.ts';
 import { viewStatements } from './views.ts';
 
 export interface Store {
@@ -19,7 +19,7 @@ export async function migrate(db: ClickHouse, wanted: Retention | undefined): Pr
   };
   // On the lookup lane, whose short deadline notices a server that takes connections and never answers.
   await db.run('lookup', trusted(NOTES));
-  const { version = 0, bodiesMs, rowsMs } = await readNotes(db);
+  const { version = 0, tunings = 0, bodiesMs, rowsMs } = await readNotes(db);
   if (version > MIGRATIONS.length) {
     throw new HooklineError(
       'HISTORY_NEWER',
@@ -27,6 +27,10 @@ export async function migrate(db: ClickHouse, wanted: Retention | undefined): Pr
     );
   }
   await apply(MIGRATIONS.slice(version).flat());
+  if (tunings < TUNINGS.length) {
+    await apply(TUNINGS.slice(tunings));
+    await writeNotes(db, { tunings: TUNINGS.length });
+  }
 
   const stored = bodiesMs === undefined || rowsMs === undefined ? undefined : { bodiesMs, rowsMs };
   const retention = bounded(wanted ?? stored ?? DEFAULT_HISTORY_RETENTION);

@@ -5,6 +5,7 @@ import { sql } from '../clickhouse/sql.ts';
 /** What a store remembers about itself. */
 export interface Notes {
   version: number;
+  tunings: number;
   bodiesMs: number;
   rowsMs: number;
   wholeSince: number;

@@ -172,3 +172,11 @@ const AUDIT_LOG = `CREATE TABLE IF NOT EXISTS audit_log (
 export const MIGRATIONS: readonly (readonly string[])[] = [
   [EVENT_LOG, DELIVERY_LOG, DELIVERY_STATES, STATES_FROM_LOG, EVENT_INDEX, SIGHTINGS, INDEX_FROM_SIGHTINGS, AUDIT_LOG],
 ];
+
+/**
+ * Settings that change no format, so that an earlier release still opens the tables. Each step is applied once.
+ *
+ * A webhook's page reads a granule or two of every day. ClickHouse would gather 64 KB of a column into a block, and so
+ * unpack fifteen times what that page needs.
+ */
+export const TUNINGS: readonly string[] = ['ALTER TABLE delivery_log MODIFY SETTING min_compress_block_size = 4096'];

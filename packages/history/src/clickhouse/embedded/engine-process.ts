@@ -13,7 +13,7 @@ import { spooled, spoolOf } from './spool.ts';
 
 const HERE = fileURLToPath(import.meta.url);
 const PROGRAM = join(dirname(HERE), `history-engine${extname(HERE)}`);
-const NODE_OPTIONS = ['--max-semi-space-size=8', ...(PROGRAM.endsWith('.ts') ? ['--import=tsx'] : [])];
+const NODE_OPTIONS = ['--max-semi-space-size=4', ...(PROGRAM.endsWith('.ts') ? ['--import=tsx'] : [])];
 
 /** ClickHouse checks its time limit between blocks, which one costly expression can put off for ever. */
 const ANALYST_DEADLINE_MS = (ANALYST_LIMITS.seconds + 5) * SECOND;
