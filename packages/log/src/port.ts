@@ -71,6 +71,8 @@ export interface ConsumeOptions {
   topics: readonly string[];
   /** Partitions with the same number go to the same member, whatever their topic. */
   copartitioned?: boolean;
+  /** A trickle of records may be held back for this long, so that it comes in fewer batches. */
+  gatherMs?: number;
   /** Where a partition without a committed offset starts. By default, and for `undefined`, at its first record. */
   startAt?(at: TopicPartition): number | undefined;
   /** Takes the batch and returns. While a partition stays assigned, each of its records comes once, in order. */

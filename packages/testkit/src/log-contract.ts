@@ -104,6 +104,15 @@ export function describeLogContract(name: string, open: () => Log | Promise<Log>
       for (const { timestamp } of records) expect(Math.abs(timestamp - before)).toBeLessThan(30_000);
     });
 
+    test('gives a trickle that it may hold back, without a further append', async () => {
+      const topic = await newTopic();
+      const member = join([topic], { gatherMs: 30 });
+      for (const count of [1, 2, 3]) {
+        await put(topic, [String(count - 1)]);
+        await member.sees(numbers(count));
+      }
+    });
+
     test('joins a value that is given in parts', async () => {
       const topic = await newTopic();
       const parts = ['', 'ab', 'é', ''].map((text) => Buffer.from(text));

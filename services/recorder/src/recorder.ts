@@ -5,9 +5,10 @@ import type { RecorderDeps } from './deps.ts';
 import { Gaps } from './gaps.ts';
 
 /** Each insert makes a part, which ClickHouse must merge; and an attempt is to be visible within a second. */
-const INTERVAL_MS = 700;
+const REST_MS = 550;
 /** After a quiet time, a quick receiver's answer still joins the batch of its event. */
 const LINGER_MS = 100;
+const GATHER_MS = 50;
 const BATCH_BYTES = 20 * 1024 * 1024;
 
 /** A server's recorders share the work. Each embedded store reads everything, so that none holds only a part. */
@@ -51,7 +52,6 @@ export async function startRecorder(deps: RecorderDeps): Promise<Service> {
   let handledAt = Number.NEGATIVE_INFINITY;
 
   async function handle(gathered: Records[]): Promise<void> {
-    handledAt = clock.now();
     const records = gathered.flatMap((partition) => partition.records);
     oldestAt = records.reduce((oldest, { timestamp }) => Math.min(oldest, timestamp), Number.POSITIVE_INFINITY);
     await gaps.noteBefore(gathered);
@@ -71,9 +71,10 @@ export async function startRecorder(deps: RecorderDeps): Promise<Service> {
         'passing over records that Hookline did not write',
       );
     stored.inc(recorded.stored + late.length);
+    handledAt = clock.now();
     // A backlog goes straight on with its next batch, and must not look caught up in between.
     const finished = oldestAt;
-    clock.after(INTERVAL_MS + LINGER_MS, () => {
+    clock.after(REST_MS + LINGER_MS, () => {
       if (oldestAt === finished) oldestAt = undefined;
     });
   }
@@ -86,7 +87,9 @@ export async function startRecorder(deps: RecorderDeps): Promise<Service> {
     topics: [topics.attempts],
     what: 'write to history',
     maxBytes: BATCH_BYTES,
-    lingerMs: () => Math.max(LINGER_MS, INTERVAL_MS - Math.abs(clock.now() - handledAt)),
+    lends: true,
+    gatherMs: GATHER_MS,
+    lingerMs: () => Math.max(LINGER_MS, REST_MS - Math.abs(clock.now() - handledAt)),
     handle,
     onLoss(at, from, to) {
       countLoss(at, from, to);

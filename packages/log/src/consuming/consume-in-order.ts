@@ -20,6 +20,11 @@ export interface InOrderOptions extends ReaderOptions {
   lingerMs?(): number;
   /** Each partition gets calls of its own, so that one that is stuck holds up no other. */
   apart?: boolean;
+  /**
+   * Values are copied into memory that the next call uses again, so `handle` must keep none. For long lingers: buffers
+   * that live that long are freed only by a collection of the whole heap, which every 64 MB of them sets off.
+   */
+  lends?: boolean;
   /** Called again with the same records until it resolves. Only then are they committed. */
   handle(gathered: Records[]): Promise<void>;
 }
@@ -30,8 +35,15 @@ interface Track {
   queued: Set<Feed>;
   /** Ends the linger. */
   onRecords?: () => void;
+  /** See `lends`. */
+  lent?: Buffer;
   running?: Promise<void>;
   trouble?: string;
+}
+
+function copiedTo(room: Buffer, record: LogRecord): LogRecord {
+  const { value } = record;
+  return value && value.length <= room.length ? { ...record, value: room.subarray(0, value.copy(room)) } : record;
 }
 
 /** Hands whatever has gathered to `handle` as soon as its last call has ended. */
@@ -77,6 +89,7 @@ export function consumeInOrder(options: InOrderOptions): Service {
     const gathered: Records[] = [];
     const tickets: Ticket[] = [];
     let bytes = 0;
+    if (options.lends) track.lent ??= Buffer.allocUnsafeSlow(maxBytes);
     let full: AbortController | undefined;
     const takeReady = () => {
       while (bytes < maxBytes) {
@@ -88,7 +101,7 @@ export function consumeInOrder(options: InOrderOptions): Service {
         tickets.push(feed.open(1));
         gathered.push({ topic: feed.topic, partition: feed.partition, records });
         for (let record = feed.take(); record !== undefined; record = bytes < maxBytes ? feed.take() : undefined) {
-          records.push(record);
+          records.push(track.lent ? copiedTo(track.lent.subarray(bytes), record) : record);
           bytes += sizeOf(record);
         }
         if (feed.peek() !== undefined) enqueue(track, feed);

@@ -7,7 +7,7 @@ const COMMIT_INTERVAL_MS = 250;
 const LAST_COMMIT_MS = 5 * SECOND;
 
 export interface ReaderOptions
-  extends Pick<ConsumeOptions, 'group' | 'topics' | 'copartitioned' | 'startAt' | 'onLoss'> {
+  extends Pick<ConsumeOptions, 'group' | 'topics' | 'copartitioned' | 'gatherMs' | 'startAt' | 'onLoss'> {
   log: Log;
   clock: Clock;
   logger: Logger;
@@ -26,11 +26,12 @@ export class GroupReader implements Checked {
     private readonly options: ReaderOptions,
     private readonly listener: { onRecords(feed: Feed): void; onRevoke?(at: TopicPartition): void },
   ) {
-    const { log, clock, logger, group, topics, copartitioned, startAt, onLoss } = options;
+    const { log, clock, logger, group, topics, copartitioned, gatherMs, startAt, onLoss } = options;
     this.consumer = log.consume({
       group,
       topics,
       copartitioned,
+      gatherMs,
       startAt,
       onBatch: (batch) => this.receive(batch),
       onRevoke: (at) => this.revoke(at),

@@ -1,4 +1,4 @@
-import { type FileHandle, open, readFile, rm, truncate, writeFile } from 'node:fs/promises';
+import { constants, type FileHandle, open, readFile, rm, truncate, writeFile } from 'node:fs/promises';
 import { HooklineError, type Logger } from '@hookline/core';
 import { withFile } from './files.ts';
 import { type Frame, frameAt } from './frame.ts';
@@ -6,6 +6,10 @@ import { type Frame, frameAt } from './frame.ts';
 const READ_BYTES = 1024 * 1024;
 /** A read starts at most this far, and one frame, before the record that it wants. */
 const MARK_EVERY_BYTES = 64 * 1024;
+
+/** `O_DSYNC` writes and flushes in one trip to the thread pool. Only Linux then flushes the drive's cache too. */
+const WRITES_FLUSH = process.platform === 'linux';
+const FLUSHING_APPEND = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_DSYNC;
 
 /**
  * One file of frames, named for the first offset that it may hold. It is read with plain reads and never mapped, so
@@ -43,7 +47,7 @@ export class Segment {
     if (bytesWritten < buffers.reduce((sum, { length }) => sum + length, 0)) {
       await writer.appendFile(Buffer.concat(buffers).subarray(bytesWritten));
     }
-    await writer.datasync();
+    if (!WRITES_FLUSH) await writer.datasync();
     this.#hasLeftovers = false;
     for (const frame of frames) this.size = this.#note(frame, this.size);
   }
@@ -123,7 +127,7 @@ export class Segment {
   }
 
   async #openForWriting(): Promise<FileHandle> {
-    this.#writer ??= await open(this.path, 'a', 0o600);
+    this.#writer ??= await open(this.path, WRITES_FLUSH ? FLUSHING_APPEND : 'a', 0o600);
     if (this.#hasLeftovers) {
       await this.#writer.truncate(this.size);
       await this.#writer.datasync();

@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  constants,
   cpSync,
   mkdtempSync,
   readdirSync,
@@ -75,12 +76,23 @@ const member = (group, more = {}) => {
   return { consumer, offsets, commit };
 };
 
+/** On Linux the write itself flushes, if its file was opened so. */
+const FLUSH = process.platform === 'linux' ? 'writev' : 'datasync';
+const flagsOf = ({ fd }) =>
+  Number.parseInt(/flags:\s+(\d+)/.exec(readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8'))[1], 8);
+
 describe('writing', () => {
   test('nobody hears of a record before its flush has ended, and overlapping appends share the next flush', async () => {
     await create();
     await put('first');
     const flushes = [];
-    jest.spyOn(fileMethods, 'datasync').mockImplementation(() => new Promise((resolve) => flushes.push(resolve)));
+    const flushed = fileMethods[FLUSH];
+    jest.spyOn(fileMethods, FLUSH).mockImplementation(async function (...given) {
+      const result = await flushed.apply(this, given);
+      if (FLUSH === 'writev') expect(flagsOf(this) & constants.O_DSYNC).not.toBe(0);
+      await new Promise((resolve) => flushes.push(resolve));
+      return result;
+    });
     const acknowledged = [];
     const append = (text) => put(text).then(([offset]) => acknowledged.push(offset));
     append('a');

@@ -11,6 +11,7 @@ import { type Cursor, keyOf } from './cursor.ts';
 
 export const LONG_POLL_MS = 500;
 const SHORT_POLL_MS = 25;
+const TRICKLE_BYTES = 256 * 1024;
 /** A leader move is over sooner than this, and is no trouble. */
 const QUIET_FAILURE_MS = 2 * SECOND;
 /** After a failure that does not pass by itself, such as a batch that cannot be decoded. */
@@ -83,7 +84,10 @@ export class Fetcher {
       for (const cursor of cursors) void this.#rest(cursor, error);
     });
     this.#polls.set(connection, undefined);
-    this.wake();
+    const { gatherMs = 0 } = this.options;
+    if (gatherMs > 0 && answer?.partitions.every(({ data }) => data.length < TRICKLE_BYTES))
+      setTimeout(() => this.wake(), gatherMs).unref();
+    else this.wake();
     for (const fetched of answer?.partitions ?? []) {
       const { cursor, from } = asked.get(keyOf(fetched)) ?? {};
       if (cursor && cursor.next === from && !cursor.revoked && !cursor.unread) this.#receive(cursor, fetched);
