@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Clock, Logger } from '@hookline/core';
 import { createFolder, flushFolderOf, replaceFile } from './files.ts';
 import { type Content, encodeFrames, type Frame } from './frame.ts';
@@ -108,6 +109,8 @@ export class Partition {
   }
 
   async #commit(): Promise<number> {
+    // The requests that are ready now share this write.
+    await nextTurn();
     const records = this.#gathering?.records ?? [];
     this.#gathering = undefined;
     const offset = this.end;
