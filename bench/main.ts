@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { startBroker } from './rig/broker.ts';
 import { describeMachine } from './rig/machine.ts';
 import { startReceiver } from './rig/receiver.ts';
+import { calls } from './suites/calls.ts';
 import { footprint, registered, soak } from './suites/footprint.ts';
 import { history } from './suites/history.ts';
 import { rate, retries } from './suites/pacing.ts';
@@ -28,6 +29,7 @@ const SUITES = {
   roles,
   sources,
   history,
+  calls,
 };
 
 const { values, positionals } = parseArgs({
