@@ -101,7 +101,7 @@ describe('says what is wrong with', () => {
   });
 
   test('TLS or SASL that is missing or not wanted, which looks like a broker that is stopping', async () => {
-    await refused(await open(kafka.security.tls), 'LOG_UNAVAILABLE', 'TLS or SASL');
+    await refused(await open(kafka.security.tls), 'LOG_UNAVAILABLE', 'expects TLS');
     await refused(await open(kafka.security.sasl), 'LOG_UNAVAILABLE', 'TLS or SASL');
     await refused(await open(kafka.brokers[0], { ssl: trusting() }), 'LOG_UNAVAILABLE', 'TLS');
   });

@@ -51,7 +51,7 @@ export class Connection implements Checked {
   }
 
   private migrated(): Promise<Store> {
-    this.migrating ??= migrate(this.db, this.retention)
+    this.migrating ??= migrate(this.db, this.retention, this.logger)
       .then((store) => (this.store = store))
       .finally(() => (this.migrating = undefined));
     return this.migrating;

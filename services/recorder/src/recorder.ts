@@ -5,9 +5,10 @@ import type { RecorderDeps } from './deps.ts';
 import { Gaps } from './gaps.ts';
 
 /** Each insert makes a part, which ClickHouse must merge; and an attempt is to be visible within a second. */
-const REST_MS = 550;
+const REST_MS = 500;
 /** After a quiet time, a quick receiver's answer still joins the batch of its event. */
 const LINGER_MS = 100;
+/** Fetching each fact as it comes would take a request to Kafka for every event. */
 const GATHER_MS = 50;
 const BATCH_BYTES = 20 * 1024 * 1024;
 

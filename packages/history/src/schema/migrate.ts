@@ -1,4 +1,4 @@
-import { HooklineError } from '@hookline/core';
+import { HooklineError, type Logger, messageOf } from '@hookline/core';
 import type { ClickHouse } from '../clickhouse/engine.ts';
 import { sql, trusted } from '../clickhouse/sql.ts';
 import type { Retention } from '../port.ts';
@@ -13,7 +13,7 @@ export interface Store {
 }
 
 /** Brings the tables to this release's version and to the retention. Several processes may do so at once. */
-export async function migrate(db: ClickHouse, wanted: Retention | undefined): Promise<Store> {
+export async function migrate(db: ClickHouse, wanted: Retention | undefined, logger?: Logger): Promise<Store> {
   const apply = async (statements: readonly string[]) => {
     for (const statement of statements) await db.run('upkeep', trusted(statement));
   };
@@ -28,8 +28,11 @@ export async function migrate(db: ClickHouse, wanted: Retention | undefined): Pr
   }
   await apply(MIGRATIONS.slice(version).flat());
   if (tunings < TUNINGS.length) {
-    await apply(TUNINGS.slice(tunings));
-    await writeNotes(db, { tunings: TUNINGS.length });
+    await apply(TUNINGS.slice(tunings))
+      .then(() => writeNotes(db, { tunings: TUNINGS.length }))
+      .catch((error) =>
+        logger?.warn({}, `history works, but reads faster once its tables can be tuned: ${messageOf(error)}`),
+      );
   }
 
   const stored = bodiesMs === undefined || rowsMs === undefined ? undefined : { bodiesMs, rowsMs };

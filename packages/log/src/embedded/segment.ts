@@ -43,8 +43,10 @@ export class Segment {
     this.#hasLeftovers = true;
     const buffers = frames.map(({ bytes }) => bytes);
     const { bytesWritten } = await writer.writev(buffers);
-    // A write that fills the disk stops short without an error. Writing the rest brings the error out.
+    // A write that fills the disk, or whose later part fails to flush, stops short without an error. Writing the rest
+    // again brings out an error that lasts.
     if (bytesWritten < buffers.reduce((sum, { length }) => sum + length, 0)) {
+      await writer.truncate(this.size + bytesWritten);
       await writer.appendFile(Buffer.concat(buffers).subarray(bytesWritten));
     }
     if (!WRITES_FLUSH) await writer.datasync();

@@ -107,6 +107,19 @@ describe('writing', () => {
     expect([acknowledged, flushes.length]).toEqual([[1, 2, 3, 4], 2]);
   });
 
+  test('a write that stores more than it reports leaves each record once', async () => {
+    await create();
+    const { writev } = fileMethods;
+    jest.spyOn(fileMethods, 'writev').mockImplementationOnce(async function (buffers) {
+      await writev.call(this, buffers);
+      return { bytesWritten: 30 };
+    });
+    await put('a');
+    await put('b');
+    await reopen();
+    expect([await texts(), errors]).toEqual([['a', 'b'], []]);
+  });
+
   test('a full disk rejects, says so, leaves nothing half written, and is over without a further append', async () => {
     await create();
     await put('before');
