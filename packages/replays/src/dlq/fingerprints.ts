@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 
 const WORDS = 3;
+const digest = Buffer.alloc(20);
 
 /**
  * A set of texts at 24 bytes each, outside the heap. It keeps 95 bits of each one's hash, which two of a billion texts
@@ -22,7 +23,8 @@ export class Fingerprints {
 
   /** True the first time that a text of this share is given. */
   add(text: string): boolean {
-    const digest = hash('sha1', text, 'buffer');
+    // Asking for a buffer would allocate one, which takes longer than the hash.
+    digest.write(hash('sha1', text, 'binary'), 'binary');
     if (digest.readUInt32LE(12) % this.shares !== this.share) return false;
     // The first word is odd, so that zero marks an empty slot.
     const [a, b, c] = [(digest.readUInt32LE(0) | 1) >>> 0, digest.readUInt32LE(4), digest.readUInt32LE(8)];

@@ -22,6 +22,11 @@ export class Reader {
     return this.at - length;
   }
 
+  isAt(bytes: Buffer): boolean {
+    for (let index = 0; index < bytes.length; index++) if (bytes[index] !== this.buffer[this.at + index]) return false;
+    return true;
+  }
+
   int16(): number {
     return this.buffer.readInt16BE(this.skip(2));
   }
@@ -54,8 +59,8 @@ export class Reader {
     return length < 0 ? null : this.bytes(length);
   }
 
-  string(length = this.int16()): string {
-    return this.buffer.toString('utf8', this.skip(length), this.at);
+  string(): string {
+    return this.bytes(this.int16()).toString();
   }
 
   array<Item>(item: () => Item): Item[] {

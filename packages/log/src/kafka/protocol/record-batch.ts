@@ -87,6 +87,7 @@ function storedBatch(batch: Buffer): StoredBatch {
       const count = batch.readInt32BE(AT.count);
       if (count === 0) return records;
       const reader = new Reader(decompress(attributes & ATTRIBUTE.codec, batch.subarray(AT.records)));
+      const names: HeaderName[] = [];
       while (records.length < count) {
         const end = reader.varint() + reader.at;
         reader.skip(1);
@@ -96,7 +97,7 @@ function storedBatch(batch: Buffer): StoredBatch {
           timestamp: attributes & ATTRIBUTE.logAppendTime ? lastTime : ownTime,
           key: reader.varBytes(),
           value: reader.varBytes(),
-          headers: decodeHeaders(reader),
+          headers: decodeHeaders(reader, names),
         });
         reader.skip(end - reader.at);
       }
@@ -105,10 +106,25 @@ function storedBatch(batch: Buffer): StoredBatch {
   };
 }
 
-function decodeHeaders(reader: Reader): RecordHeaders {
-  let count = reader.varint();
+interface HeaderName {
+  bytes: Buffer;
+  text: string;
+}
+
+/** `names` are those of the record before. They nearly always come again, and then need no decoding. */
+function decodeHeaders(reader: Reader, names: HeaderName[]): RecordHeaders {
+  const count = reader.varint();
   if (count === 0) return NO_HEADERS;
   const headers: Record<string, Buffer | undefined> = Object.create(null);
-  for (; count > 0; count--) headers[reader.string(reader.varint())] = reader.varBytes() ?? undefined;
+  for (let index = 0; index < count; index++) {
+    const length = reader.varint();
+    let name = names[index];
+    if (name?.bytes.length === length && reader.isAt(name.bytes)) reader.skip(length);
+    else {
+      const bytes = reader.bytes(length);
+      name = names[index] = { bytes, text: bytes.toString() };
+    }
+    headers[name.text] = reader.varBytes() ?? undefined;
+  }
   return headers;
 }
