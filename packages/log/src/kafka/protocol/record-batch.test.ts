@@ -41,6 +41,12 @@ test('what it encodes, it and kafkajs decode alike', () =>
     { seed: 1, numRuns: 25 },
   ));
 
+test("a header's name is not mistaken for the one in the record before", () => {
+  const names = [['ab', 'cd'], ['ab', 'ce'], ['a'], [], ['abc', 'ce'], ['ce', 'abc']];
+  const records = names.map((each) => ({ value: null, headers: Object.fromEntries(each.map((name) => [name, ''])) }));
+  expect(decode(encode(records)).map(({ headers }) => Object.keys(headers))).toEqual(names);
+});
+
 test('offsets past 32 bits and negative numbers survive', () => {
   fc.assert(
     fc.property(fc.maxSafeInteger(), fc.integer(), (long, int) => {
