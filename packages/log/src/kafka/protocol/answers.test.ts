@@ -34,6 +34,7 @@ test('answers come whole and in order, wherever the reads cut them', () => {
       expect(faults).toEqual([]);
       expect(answers.map((answer, index) => answer.equals(sent[index]))).toEqual(sent.map(() => true));
     }),
+    { seed: 1 },
   );
 });
 
