@@ -1,5 +1,6 @@
 import { constants, type FileHandle, open, readFile, rm, truncate, writeFile } from 'node:fs/promises';
 import { HooklineError, type Logger } from '@hookline/core';
+import { lengthOf } from '../field.ts';
 import { withFile } from './files.ts';
 import { type Frame, frameAt } from './frame.ts';
 
@@ -45,7 +46,7 @@ export class Segment {
     const { bytesWritten } = await writer.writev(buffers);
     // A write that fills the disk, or whose later part fails to flush, stops short without an error. Writing the rest
     // again brings out an error that lasts.
-    if (bytesWritten < buffers.reduce((sum, { length }) => sum + length, 0)) {
+    if (bytesWritten < lengthOf(buffers)) {
       await writer.truncate(this.size + bytesWritten);
       await writer.appendFile(Buffer.concat(buffers).subarray(bytesWritten));
     }

@@ -14,6 +14,7 @@ import assignerProtocol from 'kafkajs/src/consumer/assignerProtocol.js';
 import KafkaConnection from 'kafkajs/src/network/connection.js';
 import errors from 'kafkajs/src/protocol/error.js';
 import protocol from 'kafkajs/src/protocol/requests/index.js';
+import { lengthOf } from '../../field.ts';
 import type { KafkaOptions } from '../options.ts';
 import { Writer } from './bytes.ts';
 import { type Address, type Answers, VERSIONS } from './messages.ts';
@@ -90,7 +91,7 @@ export class Conversation {
     this.#kafka.failIfNotConnected();
     const correlationId = this.#kafka.nextCorrelationId();
     const headBytes = 10 + Buffer.byteLength(this.#clientId);
-    const size = body.reduce((sum, part) => sum + part.length, headBytes);
+    const size = headBytes + lengthOf(body);
     const head = new Writer(4 + headBytes).int32(size).int16(apiKey).int16(version).int32(correlationId);
     const sendRequest = () => {
       this.#socket.cork();
